@@ -4,11 +4,11 @@ import pytest
 
 from benchmarks.decode import count_orientations, ten_sensor_stream
 from kinesuit import Orientations
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body import Body, calibrate_recording, guided_movement
 from kinesuit.motion.pose import Pose
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import VirtualSuit
 from tests.firmware.bench import of_type
 

@@ -7,10 +7,10 @@ import click
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from kinesuit.coach import library, trimming
-from kinesuit.coach.exercise import Exercise
+from kinesuit.coach.authoring import trimming
+from kinesuit.coach.exercise import Exercise, library
 from kinesuit.coach.scoring import shape
-from kinesuit.files import replacing
+from kinesuit.formats.files import replacing
 from kinesuit.motion.pose import Pose
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "exercises.png"
@@ -24,7 +24,7 @@ class Painter:
     def __init__(self) -> None:
         import arcade
 
-        from kinesuit.ui.renderer import Renderer
+        from kinesuit.ui.render.renderer import Renderer
 
         context = arcade.Window(64, 64, visible=False, antialiasing=False).ctx
         self._size = TILE[0] * _SUPERSAMPLING, TILE[1] * _SUPERSAMPLING
@@ -35,7 +35,8 @@ class Painter:
         self._renderer = Renderer(context)
 
     def tile(self, pose: Pose, heading: float, caption: str) -> Image.Image:
-        from kinesuit.ui import camera, figure, mannequin, scene, theme
+        from kinesuit.ui import theme
+        from kinesuit.ui.render import camera, figure, mannequin, scene
 
         content = scene.Scene()
         mannequin.Mannequin().add_to(content, pose, figure.paint(theme.EXPERT))

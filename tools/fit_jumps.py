@@ -17,8 +17,8 @@ from benchmarks._jumps import Trial
 from kinesuit.bundled_files import NODE
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
+from kinesuit.link.firmware.replay import replay
 from kinesuit.motion.quaternion import Array
-from kinesuit.sim.replay import replay
 
 sys.path.append(str(NODE))
 

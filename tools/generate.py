@@ -9,7 +9,7 @@ EMITTERS = {
     "protocol/kinesuit_messages.h": c.emit,
     "protocol/messages.md": markdown.emit,
     "protocol/vectors.json": vectors.emit,
-    "host/kinesuit/link/messages.py": python.emit,
+    "host/kinesuit/link/wire/messages.py": python.emit,
     "firmware/node/core/messages.py": micropython.emit,
 }
 

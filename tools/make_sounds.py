@@ -6,7 +6,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from kinesuit.files import replacing
+from kinesuit.formats.files import replacing
 
 FOLDER = Path(__file__).resolve().parents[1] / "host" / "kinesuit" / "assets" / "sounds"
 RATE = 22_050

@@ -12,8 +12,10 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from kinesuit.coach import library, phrases, speech, suggestions
-from kinesuit.files import replacing
+from kinesuit.coach import phrases, speech
+from kinesuit.coach.authoring import suggestions
+from kinesuit.coach.exercise import library
+from kinesuit.formats.files import replacing
 
 Samples = NDArray[np.float32]
 Voice = Callable[[str], tuple[Samples, int]]

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from kinesuit.link.link import Link
     from kinesuit.motion.partial_pose import make_pose
     from kinesuit.motion.pose import Pose
-    from kinesuit.motion.source import MotionSource, Update
-    from kinesuit.motion.suit import Suit
+    from kinesuit.sources.source import MotionSource, Update
+    from kinesuit.sources.suit import Suit
 else:
     _LATE = {
         "connect": "api",
@@ -23,9 +23,9 @@ else:
         "Link": "link.link",
         "make_pose": "motion.partial_pose",
         "Pose": "motion.pose",
-        "MotionSource": "motion.source",
-        "Update": "motion.source",
-        "Suit": "motion.suit",
+        "MotionSource": "sources.source",
+        "Update": "sources.source",
+        "Suit": "sources.suit",
     }
 
     def __getattr__(name):

@@ -16,15 +16,15 @@ def connect(source: str | PathLike[str] | None = None, *, firmware: str = "node"
     is taken as bytes that a device once sent.
     """
     if source is None or looks_like_port(str(source)):
-        from kinesuit.link.discovery import open_boards
+        from kinesuit.link.merge.discovery import open_boards
 
         return open_boards(None if source is None else str(source), {})
 
     # These load numpy, which a program that only reads a board does not need.
-    from kinesuit.link.injection import FedLink
+    from kinesuit.link.firmware import open_firmware
     from kinesuit.link.recording import is_recording
-    from kinesuit.link.recording_reader import read_recording
-    from kinesuit.sim.firmware import open_firmware
+    from kinesuit.link.recording.injection import FedLink
+    from kinesuit.link.recording.reader import read_recording
 
     path = Path(source)
     if not is_recording(path) and path.suffix.lower() != ".bin":

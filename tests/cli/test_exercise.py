@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from kinesuit.cli.commands.exercise import command
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import save_motion
 from tests.coach.exercise_samples import BUNDLED, RELEASED, TONE, degrees_at, performed

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from numpy.testing import assert_allclose
 
 from kinesuit.cli.commands.export import command
+from kinesuit.formats.spreadsheet import as_text
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion import bvh, humanoid
 from kinesuit.motion.angles import ANGLES
-from kinesuit.spreadsheet import as_text
 from tests.motion.figures import renamed, restyled, squat
 
 

@@ -10,10 +10,10 @@ import pytest
 from PIL import Image
 from rich.console import Console
 
-from kinesuit.cli import terminal
+from kinesuit.cli.terminal import mirror as terminal
 from kinesuit.coach.postures import POSTURES
 from kinesuit.link.events import Health
-from kinesuit.motion.source import Prompt
+from kinesuit.sources.source import Prompt
 from tests.ui.display import virtual_display
 from tests.ui.scripted import Scripted
 

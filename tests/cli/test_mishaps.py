@@ -10,12 +10,12 @@ from click.testing import CliRunner
 
 from kinesuit.cli import kinesuit
 from kinesuit.errors import KinesuitError
-from kinesuit.files import check_writable, replacing
+from kinesuit.formats.files import check_writable, replacing
+from kinesuit.link.firmware import program
+from kinesuit.link.firmware.replay import run_feed
 from kinesuit.link.recording import write_recording
-from kinesuit.link.recording_reader import read_recording
+from kinesuit.link.recording.reader import read_recording
 from kinesuit.link.segments import STANDARD_SEGMENTS
-from kinesuit.sim.firmware import program
-from kinesuit.sim.replay import run_feed
 from tests.firmware.bench import resting
 from tests.flash.conftest import wait_until
 

@@ -5,18 +5,19 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from kinesuit.cli import kinesuit, stored_suit
+from kinesuit.cli import kinesuit
 from kinesuit.cli.raw_capture import in_time_order
 from kinesuit.coach.postures import POSTURES
 from kinesuit.link.events import RawSample
 from kinesuit.link.recording import write_recording
-from kinesuit.link.recording_reader import read_recording
+from kinesuit.link.recording.reader import read_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import load_motion, save_motion
 from kinesuit.motion.sequence import tour
 from kinesuit.sim.wearer import VirtualSuit
+from kinesuit.sources import stored as stored_suit
 from tests.firmware.bench import JUMP_HEIGHT, jumping
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks._patient import perform
 from kinesuit.clinic import prescribing
 from kinesuit.clinic.store import Programme
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.coach.scoring import score
 
 TODAY = date.today()

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from kinesuit.clinic.store import Store
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import load_motion
 from tests.clinic.results import LUNGE, SQUAT, save

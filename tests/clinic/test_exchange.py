@@ -13,7 +13,7 @@ from kinesuit.bundled_files import SOURCE_ROOT
 from kinesuit.clinic.exchange import export_history, export_programme, import_file, parcel
 from kinesuit.clinic.report import Choices, Review, write_page, write_tables
 from kinesuit.clinic.store import Store
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError
 from tests.clinic.results import SQUAT, TODAY, at, prescribed, programme, save
 
@@ -61,7 +61,7 @@ def test_a_history_arrives_whole_and_only_once(store, player, clinic, tmp_path):
 
 
 def test_an_export_from_a_day_on_misses_nothing_between_pages(store, player, clinic, tmp_path, monkeypatch):
-    monkeypatch.setattr("kinesuit.clinic.attempts._PAGE", 2)
+    monkeypatch.setattr("kinesuit.clinic.store.attempts._PAGE", 2)
     for day in (2, 1, 1, 1, 0):
         save(store, player, day=day)
     assert export_history(store, player, tmp_path / "file", at(1).date()) == 4

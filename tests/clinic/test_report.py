@@ -9,7 +9,7 @@ from kinesuit.clinic.report import Choices, Review, write_report, write_tables
 from kinesuit.clinic.report.curves import comparisons
 from kinesuit.clinic.report.priorities import priorities
 from kinesuit.clinic.report.symmetry import pairs
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from tests.clinic.results import LUNGE, MONDAY, SQUAT, TODAY, at, prescribed, programme, save

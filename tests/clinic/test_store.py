@@ -7,10 +7,9 @@ from datetime import datetime, timedelta, timezone
 import numpy as np
 import pytest
 
-from kinesuit.clinic import schema
 from kinesuit.clinic.report import write_report
-from kinesuit.clinic.store import Store, StoreError
-from kinesuit.coach import library
+from kinesuit.clinic.store import Store, StoreError, schema
+from kinesuit.coach.exercise import library
 from kinesuit.coach.scoring import score
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import quaternion

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Lesson, Line, Phase, Plan
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion.body.inference import complete
-from kinesuit.motion.source import Update
+from kinesuit.sources.source import Update
 
 SUIT = frozenset(STANDARD_SEGMENTS)
 STEP = 0.04

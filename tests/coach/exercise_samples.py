@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.motion.angles import joint_angles
 
 RELEASED = Path(__file__).parents[1] / "released" / "exercise-v1"

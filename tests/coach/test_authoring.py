@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kinesuit.coach import library, speech, trimming
-from kinesuit.coach.advice import advice_on
-from kinesuit.coach.authoring import make_exercise, suggest_milestones
-from kinesuit.coach.exercise import KeyAngle, Milestone
+from kinesuit.coach import speech
+from kinesuit.coach.authoring import make_exercise, suggest_milestones, trimming
+from kinesuit.coach.authoring.advice import advice_on
+from kinesuit.coach.exercise import KeyAngle, Milestone, library
 from kinesuit.coach.scoring import score
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment

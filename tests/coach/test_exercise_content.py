@@ -8,9 +8,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from kinesuit.coach import library
-from kinesuit.coach.advice import advice_on
-from kinesuit.coach.exercise import Kind, swap_sides
+from kinesuit.coach.authoring.advice import advice_on
+from kinesuit.coach.exercise import Kind, library, swap_sides
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.stance import FEET, TOE

@@ -9,9 +9,10 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kinesuit import toml_file
-from kinesuit.coach import exercise_file, packing
+from kinesuit.coach.exercise import file as exercise_file
+from kinesuit.coach.exercise import packing
 from kinesuit.errors import KinesuitError
+from kinesuit.formats import toml_file
 from tests.coach.exercise_samples import RELEASED, TONE, degrees_at, with_sound
 
 POSES, RECORDED = ((RELEASED / f"{name}.toml").read_text(encoding="utf-8") for name in ("poses", "recorded"))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kinesuit.coach import library, packing
+from kinesuit.coach.exercise import library, packing
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import quaternion
 from tests.coach.exercise_samples import RELEASED, TONE, with_sound

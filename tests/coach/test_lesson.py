@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from kinesuit.clinic.store import Prescription
-from kinesuit.coach import library, phrases
-from kinesuit.coach.exercise import Side
+from kinesuit.coach import phrases
+from kinesuit.coach.exercise import Side, library
 from kinesuit.coach.lesson import Lesson, Line, Outcome, Phase, Plan, Repetition, suggested_level
 from kinesuit.coach.lesson.lesson import LOST_SECONDS
 from kinesuit.coach.lesson.narrator import QUIET_SECONDS
@@ -18,7 +18,7 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion, stance
 from kinesuit.motion.mirror import mirror_pose
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.source import Prompt, Update
+from kinesuit.sources.source import Prompt, Update
 from tests.coach.classroom import SUIT, Classroom, copying, plan_of
 
 LUNGE = "straight-line-lunge"

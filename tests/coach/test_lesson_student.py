@@ -4,8 +4,8 @@ import pytest
 
 from kinesuit.coach.lesson import Outcome
 from kinesuit.coach.scoring import Fault
+from kinesuit.coach.student import Faults, Student
 from kinesuit.sim.rehearsal import rehearse
-from kinesuit.sim.student import Faults, Student
 from tests.coach.classroom import Classroom, plan_of
 
 

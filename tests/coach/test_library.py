@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinesuit.coach import exercise_file, library
+from kinesuit.coach.exercise import file as exercise_file
+from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError
 from tests.coach.exercise_samples import BUNDLED, RELEASED, TONE
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from kinesuit import KinesuitError
 from kinesuit.cli import kinesuit
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.coach.scoring import Fault, Score, score
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import anatomy, quaternion

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from benchmarks.bus import Watch
-from kinesuit.link.messages import Configure, Setting
+from kinesuit.link.wire.messages import Configure, Setting
 from kinesuit.sim.chips.rig import Rig
 from tests.firmware.bench import TOOLS
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.bus import telling_the_time, time_error
 from kinesuit import Health, RawSample
-from kinesuit.link.messages import Counters, Hello
+from kinesuit.link.wire.messages import Counters, Hello
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv
 from kinesuit.sim.chips.mpu import Mpu6050, Mpu6500, Mpu9250, Mpu9255

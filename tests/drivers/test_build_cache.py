@@ -2,7 +2,7 @@ import os
 import time
 from pathlib import Path
 
-from kinesuit.sim import toolchain
+from kinesuit.link.firmware import toolchain
 
 
 def test_a_new_build_removes_those_not_used_for_a_week(need, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.bus import telling_the_time
 from kinesuit import Health
-from kinesuit.link.messages import Configure, Inject, Reset, ResetKind, Setting
+from kinesuit.link.wire.messages import Configure, Inject, Reset, ResetKind, Setting
 from kinesuit.sim.chips.bus import I2cBus
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv

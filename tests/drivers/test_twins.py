@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.bus import Watch
 from kinesuit import RawSample
-from kinesuit.link.messages import Configure, Setting
+from kinesuit.link.wire.messages import Configure, Setting
 from kinesuit.sim.chips.bus import I2cBus
 from kinesuit.sim.chips.rig import Rig
 from tests.drivers.reading import IMUS, suit_of

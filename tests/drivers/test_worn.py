@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from kinesuit import Landing, Link, Orientations, Takeoff
-from kinesuit.link.messages import Configure, Segment, Setting
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS
+from kinesuit.link.wire.messages import Configure, Segment, Setting
 from kinesuit.motion import anatomy
 from kinesuit.motion.body import Body, calibrate_recording, guided_movement
 from kinesuit.motion.pose import Pose
@@ -16,7 +17,6 @@ from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsv
 from kinesuit.sim.chips.rig import Rig
 from kinesuit.sim.chips.wiring import WiredSuit, signal_of
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from tests.drivers.reading import IMUS
 from tests.firmware.bench import degrees_apart, jumping, of_type, resting

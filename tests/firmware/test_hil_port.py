@@ -11,9 +11,9 @@ from contextlib import closing, contextmanager
 import pytest
 
 from kinesuit.bundled_files import SOURCE_ROOT
-from kinesuit.link import messages as m
-from kinesuit.link.framing import Decoder
-from kinesuit.sim.firmware import program
+from kinesuit.link.firmware import program
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import Decoder
 from tests.hil.host import Host
 
 tty = pytest.importorskip("tty", exc_type=ImportError)

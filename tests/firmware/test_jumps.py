@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from core.jumps import FLIGHT_TIME, FREE_FALL, FUSED, HEAD, PELVIS, PUSH, TRUNK
-from kinesuit.sim.toolchain import build
+from kinesuit.link.firmware.toolchain import build
 from tests.firmware.bench import UNLOADED_ON_THE_FLOOR
 
 HERE = Path(__file__).parent

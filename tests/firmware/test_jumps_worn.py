@@ -10,11 +10,11 @@ from pytest import approx
 
 from benchmarks import _jumps
 from kinesuit.link.events import Landing, Takeoff
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid import load_motion
 from kinesuit.motion.pose import Motion
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus, VirtualSuit
 
 PLACES = [("head",), ("trunk",), ("pelvis",), ("head", "trunk", "pelvis")]

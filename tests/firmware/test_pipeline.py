@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from kinesuit import Health, Landing, Orientations, RawSample, Takeoff
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording import Recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.sequence import join
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from tests.firmware.bench import TOOLS, degrees_apart, jumping, of_type, resting, track, turning
 

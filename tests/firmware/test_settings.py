@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from kinesuit import KinesuitError
-from kinesuit.link import messages as m
 from kinesuit.link.device import Device
+from kinesuit.link.firmware import open_firmware
+from kinesuit.link.wire import messages as m
 from kinesuit.motion import quaternion
-from kinesuit.sim.firmware import open_firmware
 from tests.firmware.bench import degrees_apart, resting, track, turning
 
 RELEASED = Path(__file__).parents[1] / "released"

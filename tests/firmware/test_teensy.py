@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kinesuit.bundled_files import HUB, SOURCE_ROOT
-from kinesuit.sim import toolchain
+from kinesuit.link.firmware import toolchain
 
 HARNESS = Path(__file__).with_name("teensy_harness.cpp")
 

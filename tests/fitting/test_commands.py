@@ -8,9 +8,9 @@ from click.testing import CliRunner
 
 import kinesuit
 from kinesuit import cli
-from kinesuit.cli.setup_narrator import TerminalNarrator
-from kinesuit.link import messages as m
+from kinesuit.cli.terminal.setup_narrator import TerminalNarrator
 from kinesuit.link.settings import DEFAULTS, to_wire
+from kinesuit.link.wire import messages as m
 from tests.hil.host import Host
 
 BIAS = 0.02  # rad/s

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from kinesuit.cli import kinesuit
 from kinesuit.fitting.checkup import Checkup
-from kinesuit.link import discovery
+from kinesuit.link.merge import discovery
 from kinesuit.link.recording import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion.pose import Pose

@@ -6,11 +6,11 @@ import pytest
 from kinesuit import KinesuitError, Link
 from kinesuit.fitting.setup import Setup
 from kinesuit.fitting.stored_calibration import corrected, read_calibration
-from kinesuit.link import messages as m
 from kinesuit.link.events import RawSample
+from kinesuit.link.firmware import open_firmware
 from kinesuit.link.segments import Segment
+from kinesuit.link.wire import messages as m
 from kinesuit.motion import quaternion
-from kinesuit.sim.firmware import open_firmware
 from kinesuit.sim.wearer import EARTH_FIELD, GRAVITY
 
 RATE = 50

@@ -14,12 +14,12 @@ import pytest
 
 from kinesuit.bundled_files import SOURCE_ROOT
 from kinesuit.flash import handshake, hub
-from kinesuit.link import messages as m
+from kinesuit.link.firmware import program
 from kinesuit.link.transports import Program
-from kinesuit.sim.firmware import program
+from kinesuit.link.wire import messages as m
 from tests.flash.conftest import wait_until
 
-terminal = pytest.importorskip("kinesuit.sim.pseudo_terminal", exc_type=ImportError)
+terminal = pytest.importorskip("kinesuit.link.firmware.pseudo_terminal", exc_type=ImportError)
 
 PLATFORMIO = """
 import json, os, pathlib, subprocess, sys
@@ -95,7 +95,7 @@ def test_a_new_teensy_is_found_once_it_has_a_port_and_a_failed_write_is_tried_ag
         hub.flash_hub(*arguments)
         teensy(m.Board.TEENSY40)
 
-    monkeypatch.setattr("kinesuit.cli.flashing.flash_hub", upload_and_appear)
+    monkeypatch.setattr("kinesuit.cli.terminal.flashing.flash_hub", upload_and_appear)
     assert "The Teensy 4.0 on" in flash("--board", "teensy40")
     assert len(runs()) == 3
 
@@ -156,7 +156,7 @@ def test_a_loader_that_finds_no_teensy_does_not_wait_for_ever(platformio, flash,
 
         hub.flash_hub(board, say, shorten_the_wait)
 
-    monkeypatch.setattr("kinesuit.cli.flashing.flash_hub", upload)
+    monkeypatch.setattr("kinesuit.cli.terminal.flashing.flash_hub", upload)
     assert "No Teensy answered" in flash("--board", "teensy40", fails=True)
 
 

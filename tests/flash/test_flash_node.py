@@ -10,12 +10,12 @@ import pytest
 from kinesuit import KinesuitError
 from kinesuit.flash import handshake, node, prompt
 from kinesuit.flash.node_files import compile_node
-from kinesuit.link import messages as m
 from kinesuit.link.device import Device
-from kinesuit.link.envelope import unseal
-from kinesuit.link.node_config import key_path, load_host_radio
 from kinesuit.link.ports import Port, find_ports, may_open
+from kinesuit.link.radio.envelope import unseal
+from kinesuit.link.radio.node_config import key_path, load_host_radio
 from kinesuit.link.transports import SerialPort
+from kinesuit.link.wire import messages as m
 from tests.flash.micropython_board import MicroPythonBoard, desk
 
 ESP32, ESP32S3, PICO = "esp32", "esp32s3", "pico2w"

@@ -13,8 +13,8 @@ from serial import SerialException
 from kinesuit import KinesuitError
 from kinesuit.cli.commands.flash import command
 from kinesuit.flash.boards import TITLES
-from kinesuit.link.node_config import RADIOS
 from kinesuit.link.port_remedy import port_remedy
+from kinesuit.link.radio.node_config import RADIOS
 from kinesuit.link.transports import SerialPort
 
 

@@ -13,8 +13,8 @@ from benchmarks._fuzz import firmware as device
 from benchmarks._fuzz.damage import real_frames, stream_of
 from benchmarks._fuzz.host import run_host
 from benchmarks._fuzz.hostile import Hostile
-from kinesuit.link import messages as m
-from kinesuit.link.framing import unpack_orientations
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import unpack_orientations
 from kinesuit.motion import quaternion
 from tests.firmware.bench import TOOLS, of_type
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from serial.tools.list_ports import comports
 
 from kinesuit import KinesuitError
-from kinesuit.link import messages as m
 from kinesuit.link.device import Device
-from kinesuit.link.framing import Decoder
-from kinesuit.link.injection import Injection
+from kinesuit.link.recording.injection import Injection
 from kinesuit.link.transports import SerialPort
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import Decoder
 
 PATIENCE_SECONDS = 60
 

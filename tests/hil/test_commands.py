@@ -5,8 +5,8 @@ import math
 import pytest
 
 from kinesuit import KinesuitError
-from kinesuit.link import messages as m
-from kinesuit.link.framing import Encoder
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import Encoder
 
 KINDS = {"hub": m.Board.NATIVE, "m7": m.Board.EMULATED_M7, "node": m.Board.DESKTOP_MICROPYTHON}
 ZERO, ONES, UNIT = (0, 0, 0), (1, 1, 1), (1, 0, 0, 0, 1, 0, 0, 0, 1)

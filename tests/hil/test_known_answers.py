@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from kinesuit import Health, Landing, Orientations, Takeoff
-from kinesuit.link import messages as m
 from kinesuit.link.segments import Segment
+from kinesuit.link.wire import messages as m
 from kinesuit.motion import quaternion
 from kinesuit.sim.wearer import VirtualSuit
 from tests.firmware.bench import degrees_apart, jumping, of_type, track, turning

@@ -8,8 +8,8 @@ import pytest
 import serial
 
 from kinesuit import Orientations, RawSample
-from kinesuit.link import messages as m
-from kinesuit.link.framing import Encoder
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import Encoder
 from tests.firmware.bench import of_type, resting
 from tests.hil.host import PATIENCE_SECONDS
 

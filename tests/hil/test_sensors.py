@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from kinesuit import Health, Orientations
-from kinesuit.link import messages as m
 from kinesuit.link.segments import Segment
+from kinesuit.link.wire import messages as m
 from kinesuit.motion.body import Calibration
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import IDENTITY
-from kinesuit.motion.suit import Suit
+from kinesuit.sources.suit import Suit
 from tests.firmware.bench import TOOLS, of_type
 
 

@@ -1,6 +1,6 @@
 """Rebooting, and what survives it. Only what a suit is least likely to use is changed, in case of a cut."""
 
-from kinesuit.link import messages as m
+from kinesuit.link.wire import messages as m
 
 SPARE_SENSOR = 15
 CALIBRATION = ((0.125, 0, 0.25), (0.5, 0, -0.25), (1, 1.25, 1), (30, -10, 5), (1, 0.25, 0, 0, 1, 0, 0, 0, 2))

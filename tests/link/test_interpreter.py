@@ -1,9 +1,9 @@
 import pytest
 
 from kinesuit import Health, Landing, Orientations, Takeoff
-from kinesuit.link import messages as m
-from kinesuit.link.framing import Frame
-from kinesuit.link.interpreter import Interpreter
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import Frame
+from kinesuit.link.wire.interpreter import Interpreter
 
 LEVEL = m.Orientations(1 << 3, bytes.fromhex("fff77fff07"))
 

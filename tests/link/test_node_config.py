@@ -9,7 +9,7 @@ import pytest
 
 from boards.config import Config
 from kinesuit import KinesuitError
-from kinesuit.link.node_config import HostRadio, key_path, load_host_radio, make_config
+from kinesuit.link.radio.node_config import HostRadio, key_path, load_host_radio, make_config
 
 RELEASED = Path(__file__).parents[1] / "released"
 PASSWORD = "not a real one"

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kinesuit import KinesuitError, RawSample
-from kinesuit.link import recording_reader
 from kinesuit.link.recording import Recording, write_recording
-from kinesuit.link.recording_reader import read_recording
+from kinesuit.link.recording import reader as recording_reader
+from kinesuit.link.recording.reader import read_recording
 
 RELEASED = Path(__file__).parents[1] / "released" / "recording-v1.csv"
 CLEAN = RELEASED.read_text(encoding="utf-8")

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from kinesuit.errors import KinesuitError
-from kinesuit.motion import bvh, bvh_reader, humanoid
+from kinesuit.motion import bvh, humanoid
+from kinesuit.motion.bvh import reader as bvh_reader
 from tests.motion.figures import restyled, squat
 
 ARM = """HIERARCHY

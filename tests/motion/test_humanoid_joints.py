@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kinesuit.errors import KinesuitError
-from kinesuit.motion.humanoid_joints import NotHumanoidError, find_joints
+from kinesuit.motion.humanoid.joints import NotHumanoidError, find_joints
 from tests.motion.figures import t_posed
 
 SPINE = "Hips Spine Chest Neck Head"

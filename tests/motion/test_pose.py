@@ -6,7 +6,7 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import X, Z
-from kinesuit.motion.source import Playback
+from kinesuit.sources.source import Playback
 from tests.motion.figures import degrees_apart, posed, turn
 
 TURNING = Motion(0.5, posed(pelvis=turn(Z, [0, 40, 80])), np.outer([0, 1, 2], X))

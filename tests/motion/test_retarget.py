@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, bvh, humanoid, quaternion
+from kinesuit.motion.humanoid.retarget import Rig
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import IDENTITY, X, Y, Z, multiply
-from kinesuit.motion.retarget import Rig
 from tests.motion.figures import degrees_apart, posed, restyled, squat, t_posed, tumbling, turn
 
 Z_UP = turn(Z, 180)

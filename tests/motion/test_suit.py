@@ -2,7 +2,7 @@ import numpy as np
 
 from kinesuit.link.events import Health, Orientations, Takeoff
 from kinesuit.motion.body import calibrate_recording, guided_movement
-from kinesuit.motion.suit import Suit
+from kinesuit.sources.suit import Suit
 from tests.motion.body.wearer import STANDING, frames_of, squats, through, wear
 
 RECORDING = wear(np.concatenate([through((2, STANDING)), squats(1)]))

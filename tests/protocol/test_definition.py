@@ -1,8 +1,8 @@
 import pytest
 
 import generate
-from kinesuit.link import messages
 from kinesuit.link.segments import Segment
+from kinesuit.link.wire import messages
 
 # Released layouts. A later one may only add fields at the end.
 RELEASED = {

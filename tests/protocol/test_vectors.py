@@ -12,8 +12,8 @@ from codegen.definition import snake_case
 from core import framing as node_framing
 from core import messages as node_messages
 from kinesuit.bundled_files import PROTOCOL
-from kinesuit.link import messages
-from kinesuit.link.framing import Decoder, Encoder, unpack_orientations
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.framing import Decoder, Encoder, unpack_orientations
 from kinesuit.motion import quaternion
 
 CASES = {case["name"]: case for case in json.loads((PROTOCOL / "vectors.json").read_text())["cases"]}

@@ -10,10 +10,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from kinesuit.bundled_files import NODE
-from kinesuit.link import discovery
-from kinesuit.link.node_config import CONFIG_NAME
+from kinesuit.link.firmware.pseudo_terminal import serial_port_of
+from kinesuit.link.merge import discovery
+from kinesuit.link.radio.node_config import CONFIG_NAME
 from kinesuit.link.transports import Program
-from kinesuit.sim.pseudo_terminal import serial_port_of
 
 MOCKS = Path(__file__).parent / "mocks"
 NETWORK = {"network": "Café 🏠", "password": 'pässword "of" \\the house'}

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from core.framing import encode_frame
 from kinesuit.bundled_files import PROTOCOL
-from kinesuit.link import envelope, messages
-from kinesuit.link.framing import Encoder
-from kinesuit.link.switchboard import Switchboard
+from kinesuit.link.radio import envelope
+from kinesuit.link.radio.switchboard import Switchboard
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.framing import Encoder
 from radios import envelope as node_envelope
 from radios.line import Line
 from radios.radio import Radio

@@ -7,10 +7,10 @@ import pytest
 import serial
 
 from kinesuit import KinesuitError
-from kinesuit.link import messages as m
 from kinesuit.link.device import Device
-from kinesuit.link.node_config import load_host_radio, make_config
+from kinesuit.link.radio.node_config import load_host_radio, make_config
 from kinesuit.link.transports import SerialPort
+from kinesuit.link.wire import messages as m
 from tests.radio.desk import NETWORK, free_port, until
 
 

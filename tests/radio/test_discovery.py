@@ -7,9 +7,9 @@ import tty
 
 import pytest
 
-from kinesuit.link import discovery
-from kinesuit.link.discovery import NoBoardError, open_boards
-from kinesuit.link.node_config import key_path, make_config
+from kinesuit.link.merge import discovery
+from kinesuit.link.merge.discovery import NoBoardError, open_boards
+from kinesuit.link.radio.node_config import key_path, make_config
 from tests.radio.desk import NETWORK, found, until
 from tests.radio.test_radios import name_sensors, present, streams
 

@@ -8,8 +8,8 @@ import pytest
 from benchmarks._radio import Air, Weather
 from benchmarks.radio import ages, poses
 from kinesuit import Health, Landing, Orientations, Takeoff
-from kinesuit.link.clock_fit import ClockFit
-from kinesuit.link.resampler import Resampler
+from kinesuit.link.merge.clock_fit import ClockFit
+from kinesuit.link.merge.resampler import Resampler
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from tests.firmware.bench import JUMP_HEIGHT, jumping, of_type

@@ -5,13 +5,13 @@ import random
 import pytest
 
 from kinesuit import KinesuitError, Orientations, RawSample
-from kinesuit.link import messages as m
-from kinesuit.link.connection import Stage
-from kinesuit.link.discovery import NoBoardError, open_boards
-from kinesuit.link.node_config import key_path, make_config
+from kinesuit.link.merge.connection import Stage
+from kinesuit.link.merge.discovery import NoBoardError, open_boards
+from kinesuit.link.radio.node_config import key_path, make_config
+from kinesuit.link.radio.switchboard import Switchboard
+from kinesuit.link.radio.wifi import WifiListener
 from kinesuit.link.segments import STANDARD_SEGMENTS
-from kinesuit.link.switchboard import Switchboard
-from kinesuit.link.wifi import WifiListener
+from kinesuit.link.wire import messages as m
 from tests.radio.desk import NETWORK, found, free_port, until
 
 

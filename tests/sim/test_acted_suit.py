@@ -5,7 +5,7 @@ from kinesuit.coach.postures import POSTURES
 from kinesuit.motion import quaternion
 from kinesuit.motion.sequence import tour
 from kinesuit.sim.performer import SimulatedSuit
-from kinesuit.sim.student import StudentSuit
+from kinesuit.sim.student_suit import StudentSuit
 from tests.ui.display import wait_for
 
 

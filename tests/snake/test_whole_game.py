@@ -10,8 +10,8 @@ import pytest
 from pytest import approx
 
 from kinesuit.link.device import Device
-from kinesuit.link.injection import Injection
-from kinesuit.sim.firmware import open_firmware
+from kinesuit.link.firmware import open_firmware
+from kinesuit.link.recording.injection import Injection
 from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.snake import autopilot
 from kinesuit.snake.game import FIRST_LINKS, LINKS_AN_APPLE, Cue, Game

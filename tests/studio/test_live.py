@@ -8,8 +8,8 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
 from kinesuit.motion import humanoid, quaternion
 from kinesuit.motion.quaternion import IDENTITY, X, Y, Z
-from kinesuit.motion.source import Playback, Prompt, Update
-from kinesuit.motion.suit import Suit
+from kinesuit.sources.source import Playback, Prompt, Update
+from kinesuit.sources.suit import Suit
 from kinesuit.studio import recorder
 from kinesuit.studio.document import Document
 from kinesuit.studio.live import Live

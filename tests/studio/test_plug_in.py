@@ -6,9 +6,9 @@ import pytest
 
 import kinesuit
 from kinesuit.bundled_files import SOURCE_ROOT
-from kinesuit.cli.source_choice import SourceChoice
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.humanoid import load_motion
+from kinesuit.sources.choice import SourceChoice
 
 EXAMPLES = SOURCE_ROOT / "docs" / "examples"
 WAVE = f"{EXAMPLES / 'csv_source.py'}:{EXAMPLES / 'wave.csv'}"

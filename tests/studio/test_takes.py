@@ -6,8 +6,7 @@ import pytest
 import soundfile
 from numpy.testing import assert_allclose
 
-from kinesuit.coach import library
-from kinesuit.coach.exercise import Kind, Milestone
+from kinesuit.coach.exercise import Kind, Milestone, library
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import bvh, humanoid
 from kinesuit.studio import lessons, take_file

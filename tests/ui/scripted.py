@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kinesuit.motion.source import MotionSource, Update
+from kinesuit.sources.source import MotionSource, Update
 
 
 class Scripted(MotionSource):

@@ -9,25 +9,25 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from kinesuit.app.lessons import Assignment, Session
 from kinesuit.cli.coach_launch import Request, launch
-from kinesuit.cli.source_choice import SourceChoice
 from kinesuit.clinic.store import Prescription, Programme, Store, StoreError
-from kinesuit.coach import library, phrases, speech
-from kinesuit.coach.exercise import Side
+from kinesuit.coach import phrases, speech
+from kinesuit.coach.exercise import Side, library
 from kinesuit.coach.lesson import Line, Phase
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion.humanoid import save_motion
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.source import MotionSource, Update
-from kinesuit.ui import sound
-from kinesuit.ui.feed import Feed
+from kinesuit.sources.choice import SourceChoice
+from kinesuit.sources.feed import Feed
+from kinesuit.sources.source import MotionSource, Update
+from kinesuit.ui.audio import sound
+from kinesuit.ui.audio.voice import Voice
 from kinesuit.ui.screens.coach.lesson import LessonScreen
 from kinesuit.ui.screens.coach.picker import PickerScreen
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
-from kinesuit.ui.screens.coach.session import Assignment, Session
 from kinesuit.ui.screens.coach.summary import NEXT_SECONDS, SummaryScreen
-from kinesuit.ui.voice import Voice
 from tests.coach.classroom import STEP, copying
 from tests.ui.test_mirror_screen import words_shown
 

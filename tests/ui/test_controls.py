@@ -1,7 +1,7 @@
 import pytest
 
-from kinesuit.ui.layout import Box
 from kinesuit.ui.screen import Screen
+from kinesuit.ui.widgets.layout import Box
 
 
 class Form(Screen):

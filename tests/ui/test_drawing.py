@@ -7,13 +7,14 @@ from PIL import Image
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion.pose import Pose
-from kinesuit.ui import figure, mesh, theme
-from kinesuit.ui.camera import OrbitCamera, View, look_at, perspective
+from kinesuit.ui import theme
 from kinesuit.ui.display import fitting_size, open_window
-from kinesuit.ui.layout import Box
-from kinesuit.ui.plot import Plot
-from kinesuit.ui.scene import Scene, transforms
+from kinesuit.ui.render import figure, mesh
+from kinesuit.ui.render.camera import OrbitCamera, View, look_at, perspective
+from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.screen import Screen
+from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets.plot import Plot
 
 
 def picture(window, draw):

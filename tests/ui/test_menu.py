@@ -3,8 +3,8 @@ from contextlib import contextmanager
 import pytest
 from arcade import key
 
-from kinesuit.clinic.last_player import last_player
 from kinesuit.clinic.store import Store
+from kinesuit.clinic.store.last_player import last_player
 from kinesuit.errors import KinesuitError
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.menu import Activity, MenuScreen

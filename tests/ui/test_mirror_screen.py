@@ -8,9 +8,11 @@ from kinesuit.coach.postures import POSTURES
 from kinesuit.link.events import Health
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion.pose import Motion, Pose
-from kinesuit.motion.source import Playback, Prompt
-from kinesuit.ui import figure, sound, theme
-from kinesuit.ui.feed import Feed
+from kinesuit.sources.feed import Feed
+from kinesuit.sources.source import Playback, Prompt
+from kinesuit.ui import theme
+from kinesuit.ui.audio import sound
+from kinesuit.ui.render import figure
 from kinesuit.ui.screens.mirror import MirrorScreen
 from tests.ui.scripted import Scripted
 

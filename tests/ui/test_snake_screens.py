@@ -13,7 +13,7 @@ from kinesuit.snake.game import Cue
 from kinesuit.snake.options import LENSES, Options, Steering, Viewpoint
 from kinesuit.snake.session import Phase
 from kinesuit.snake.steering import FULL_LOCK
-from kinesuit.ui import sound
+from kinesuit.ui.audio import sound
 from kinesuit.ui.screens.snake import audio, stereo
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen

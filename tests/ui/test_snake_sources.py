@@ -13,18 +13,18 @@ from PIL import Image
 
 from kinesuit.cli.commands.snake import command
 from kinesuit.cli.snake_launch import launch
-from kinesuit.cli.source_choice import SourceChoice
 from kinesuit.clinic.store import Store
 from kinesuit.link.events import RawSample, Takeoff
-from kinesuit.link.injection import FedLink, Feed
+from kinesuit.link.firmware import open_firmware
+from kinesuit.link.recording.injection import FedLink, Feed
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.sequence import glide
-from kinesuit.motion.source import Playback
-from kinesuit.sim.firmware import open_firmware
 from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Options, Steering
 from kinesuit.snake.session import Session
+from kinesuit.sources.choice import SourceChoice
+from kinesuit.sources.source import Playback
 from kinesuit.ui.screens.snake.sensors import LinkedSensors, PosedSensors
 from tests.snake.head import posture
 from tests.ui.display import wait_for

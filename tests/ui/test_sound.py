@@ -4,7 +4,7 @@ import soundfile
 
 import make_sounds
 from kinesuit.errors import KinesuitError
-from kinesuit.ui import sound
+from kinesuit.ui.audio import sound
 
 
 @pytest.mark.parametrize("name", make_sounds.CUES)

@@ -9,16 +9,16 @@ import soundfile
 from arcade import key
 from PIL import Image
 
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
 from kinesuit.motion import bvh, humanoid
 from kinesuit.motion.quaternion import IDENTITY, Y, Z
-from kinesuit.motion.source import Playback, Update
-from kinesuit.motion.suit import Suit
+from kinesuit.sources.source import Playback, Update
+from kinesuit.sources.suit import Suit
 from kinesuit.studio import take_file
 from kinesuit.studio.document import Document
-from kinesuit.ui import sound
+from kinesuit.ui.audio import sound
 from kinesuit.ui.screens.studio.screen import StudioScreen
 from tests.motion.figures import degrees_apart, squat, turn
 from tests.studio.creatures import TAIL, lizard, write_character

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks import data
 from kinesuit.link.recording import Recording
-from kinesuit.link.recording_reader import read_recording
+from kinesuit.link.recording.reader import read_recording
 
 EARLIEST, LATEST = -0.5, 1.0  # s from a take-off, for an announcement to count as that jump's
 

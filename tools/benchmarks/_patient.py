@@ -7,7 +7,7 @@ import numpy as np
 
 from kinesuit.clinic import prescribing
 from kinesuit.clinic.store import Player, Prescription, Programme, Store, new_lesson
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.coach.scoring import score
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from benchmarks._radio_node import SimulatedNode
-from kinesuit.link import messages
 from kinesuit.link.events import Event
-from kinesuit.link.framing import Decoder, Encoder
-from kinesuit.link.interpreter import Interpreter
-from kinesuit.link.merger import Merger
+from kinesuit.link.merge.merger import Merger
+from kinesuit.link.radio.switchboard import TICK_SECONDS, RadioTransport, Switchboard
 from kinesuit.link.segments import STANDARD_SEGMENTS
-from kinesuit.link.switchboard import TICK_SECONDS, RadioTransport, Switchboard
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.framing import Decoder, Encoder
+from kinesuit.link.wire.interpreter import Interpreter
 
 KEY = bytes(range(32))
 _LOOP_SECONDS = 0.002

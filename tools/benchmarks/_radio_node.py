@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from kinesuit.bundled_files import NODE
 from kinesuit.link.events import Vector
-from kinesuit.link.messages import Segment
+from kinesuit.link.wire.messages import Segment
 
 sys.path.append(str(NODE))
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from kinesuit.link import messages
 from kinesuit.link.events import Event, Health, Orientations, RawSample
-from kinesuit.link.framing import Decoder, Encoder
-from kinesuit.link.interpreter import Interpreter
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.framing import Decoder, Encoder
+from kinesuit.link.wire.interpreter import Interpreter
 from kinesuit.sim.chips.chip import Chip
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv

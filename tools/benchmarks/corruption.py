@@ -13,7 +13,7 @@ from benchmarks._fuzz import firmware as device
 from benchmarks._fuzz.damage import corrupted, real_frames, resealed, stream_of
 from benchmarks._fuzz.host import run_host
 from benchmarks._fuzz.hostile import Hostile
-from kinesuit.link import messages as m
+from kinesuit.link.wire import messages as m
 
 ROUNDS = 50
 CORRUPTED, LET_PAST, STORED = 20_000, 1_000, 100

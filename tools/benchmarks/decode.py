@@ -5,10 +5,10 @@ import timeit
 from typing import Any
 
 from kinesuit.link.events import Orientations
-from kinesuit.link.framing import Decoder
-from kinesuit.link.interpreter import Interpreter
+from kinesuit.link.firmware.replay import run_feed
+from kinesuit.link.wire.framing import Decoder
+from kinesuit.link.wire.interpreter import Interpreter
 from kinesuit.motion.body import guided_movement
-from kinesuit.sim.replay import run_feed
 from kinesuit.sim.wearer import VirtualSuit
 
 _READ_SIZE = 4096

@@ -16,17 +16,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kinesuit.cli.screen import Ending, open_window
+from kinesuit.cli.options.screen import Ending, open_window
 from kinesuit.clinic.store import Store
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Phase
 from kinesuit.link.events import Event
 from kinesuit.motion.quaternion import Array
-from kinesuit.motion.suit import Suit
 from kinesuit.sim.rehearsal import Rehearsal, rehearse
+from kinesuit.sources.suit import Suit
 
 if TYPE_CHECKING:
-    from kinesuit.ui.screens.coach.session import Assignment
+    from kinesuit.app.lessons import Assignment
     from kinesuit.ui.window import Window
 
 _STEP = 1 / 60
@@ -55,7 +55,7 @@ def measure() -> dict[str, Any]:
     open_window(Ending(screenshot=Path())).close()  # which chooses a display or none
     from pyglet import gl
 
-    from kinesuit.ui.screens.coach.session import Assignment
+    from kinesuit.app.lessons import Assignment
     from kinesuit.ui.window import Window
 
     assignment = Assignment.chosen(library.load("double-leg-squat"), 1, None, 1, 3).unwatched()
@@ -89,9 +89,9 @@ def _frames(
 ) -> Array:
     """Milliseconds for each frame of performing: elapsed, this thread, and all threads."""
 
-    from kinesuit.ui.feed import Feed
+    from kinesuit.app.lessons import Session
+    from kinesuit.sources.feed import Feed
     from kinesuit.ui.screens.coach.lesson import LessonScreen
-    from kinesuit.ui.screens.coach.session import Session
 
     clocks = time.perf_counter, time.thread_time, time.process_time
     stream, frames = _Stream(rehearsal.events), []

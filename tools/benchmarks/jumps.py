@@ -3,10 +3,10 @@
 from matplotlib.figure import Figure
 
 from benchmarks import PLOTS, _jumps
-from kinesuit.files import replacing
+from kinesuit.formats.files import replacing
 from kinesuit.link.events import Landing, Takeoff
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording import Recording
-from kinesuit.sim.replay import replay
 
 DETECTORS = ("push", "free-fall", "flight-time", "fused")
 _PANELS = {

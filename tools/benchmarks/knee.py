@@ -10,11 +10,11 @@ import numpy as np
 
 from benchmarks import data
 from benchmarks._body import KNEES, degrees, follow
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording import Recording
-from kinesuit.link.recording_reader import read_recording
+from kinesuit.link.recording.reader import read_recording
 from kinesuit.motion import quaternion
 from kinesuit.motion.body import Body, calibrate_recording
-from kinesuit.sim.replay import replay
 
 _STANDING = (2.0, 5.0)
 _WALKING = (11.2, 20.735)

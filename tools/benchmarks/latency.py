@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from kinesuit.link.events import RawSample
-from kinesuit.link.injection import FedLink, Feed
+from kinesuit.link.firmware import program
+from kinesuit.link.firmware.pseudo_terminal import serial_port_of
+from kinesuit.link.firmware.replay import replay
+from kinesuit.link.recording.injection import FedLink, Feed
 from kinesuit.link.transports import SerialPort
 from kinesuit.motion.body import calibrate_recording, guided_movement
-from kinesuit.motion.suit import Suit
-from kinesuit.sim.firmware import program
-from kinesuit.sim.pseudo_terminal import serial_port_of
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus, VirtualSuit
+from kinesuit.sources.suit import Suit
 
 _POLL_SECONDS = 0.0005
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from benchmarks import PLOTS, data
 from benchmarks._fusion import ACCEL, FIELD, GYRO, SECONDS, fuse, hub_command, read_trial
-from kinesuit.files import replacing
+from kinesuit.formats.files import replacing
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 

@@ -14,11 +14,11 @@ from unittest import mock
 import numpy as np
 
 from kinesuit.cli.snake_launch import launch
-from kinesuit.cli.source_choice import SourceChoice
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Options, Viewpoint
 from kinesuit.snake.session import Phase
 from kinesuit.snake.trail import ENTRIES_A_LINK, ENTRY_SPACING, Trail
+from kinesuit.sources.choice import SourceChoice
 
 if TYPE_CHECKING:
     from kinesuit.ui.screens.snake.rig import Rig
@@ -70,8 +70,8 @@ def measure() -> dict[str, Any]:
     os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["ARCADE_HEADLESS"] = "True"
-    from kinesuit.ui import layout
     from kinesuit.ui.screens.snake.rig import SnakeScreen
+    from kinesuit.ui.widgets import layout
     from kinesuit.ui.window import Window
 
     window = Window(layout.WIDTH, layout.HEIGHT, antialiasing=False)

@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 
 from benchmarks import PLOTS
 from benchmarks._body import KNEES, degrees, follow, real_squats, rms
-from kinesuit.files import replacing
+from kinesuit.formats.files import replacing
+from kinesuit.link.firmware.replay import replay
 from kinesuit.motion.body import Body, guided_movement
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.sequence import after_lead_in, glide, join
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus, VirtualSuit
 
 SETUPS = {

@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks._body import KNEES, THIGHS, degrees, follow, real_squats, rms
 from kinesuit.link.events import Event, Orientations
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.anatomy import INDEX
@@ -18,7 +19,6 @@ from kinesuit.motion.body.parts import ARMS
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array, Z
 from kinesuit.motion.sequence import after_lead_in, glide, join
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus, VirtualSuit
 
 _SECONDS = 600

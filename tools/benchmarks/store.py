@@ -13,7 +13,7 @@ from benchmarks._patient import perform
 from kinesuit.clinic import exchange, prescribing
 from kinesuit.clinic.report import Choices, Review, write_report, write_tables
 from kinesuit.clinic.store import Player, Programme, Store
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.coach.scoring import score
 
 SMALL, LARGE = 500, 5000

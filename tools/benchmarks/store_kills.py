@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from kinesuit.clinic.store import Store, new_lesson
-from kinesuit.coach import library
+from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Plan, Repetition
 from kinesuit.errors import KinesuitError
 from kinesuit.sim.rehearsal import rehearse

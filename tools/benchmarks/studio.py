@@ -12,7 +12,7 @@ from kinesuit.coach.postures import POSTURES
 from kinesuit.motion.humanoid import clip_from_motion
 from kinesuit.motion.sequence import tour
 from kinesuit.motion.skeleton import Clip
-from kinesuit.motion.source import Playback
+from kinesuit.sources.source import Playback
 from kinesuit.studio.document import Document
 from kinesuit.studio.stage import Stage
 from kinesuit.studio.take import Take

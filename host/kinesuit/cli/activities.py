@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kinesuit.cli import coach_launch, mirror_launch, snake_launch, studio_launch
-from kinesuit.cli.source_choice import Kind, SourceChoice
+from kinesuit.sources.choice import Kind, SourceChoice
 from kinesuit.ui.screens.menu import Activity
 from kinesuit.ui.window import Window
 

@@ -5,13 +5,13 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kinesuit.cli.source_choice import Kind, SourceChoice
 from kinesuit.errors import KinesuitError
+from kinesuit.sources.choice import Kind, SourceChoice
 
 if TYPE_CHECKING:
+    from kinesuit.app.lessons import Assignment, Session
     from kinesuit.clinic.store import Player
     from kinesuit.ui.screen import Screen
-    from kinesuit.ui.screens.coach.session import Assignment, Session
     from kinesuit.ui.window import Window
 
 FIRST_EXERCISE = "double-leg-squat"
@@ -35,12 +35,12 @@ def launch(
     window: "Window", source: SourceChoice, player: "Player | None" = None, request: Request | None = None
 ) -> Iterator["Screen"]:
     """With no `request`, the first screen is the list of exercises."""
+    from kinesuit.app.lessons import Session
     from kinesuit.clinic.store import Store
-    from kinesuit.sim.student import StudentSuit
-    from kinesuit.ui.feed import Feed
+    from kinesuit.sim.student_suit import StudentSuit
+    from kinesuit.sources.feed import Feed
     from kinesuit.ui.screens.coach.lesson import LessonScreen
     from kinesuit.ui.screens.coach.picker import PickerScreen
-    from kinesuit.ui.screens.coach.session import Session
 
     recorded = source.kind in (Kind.RECORDING, Kind.STREAM, Kind.BVH)
     with ExitStack() as opened:
@@ -66,9 +66,8 @@ def launch(
 
 
 def _assignment(session: "Session", request: Request) -> "Assignment":
-    from kinesuit.coach import library
-    from kinesuit.coach.exercise import Side
-    from kinesuit.ui.screens.coach.session import Assignment
+    from kinesuit.app.lessons import Assignment
+    from kinesuit.coach.exercise import Side, library
 
     wanted = request.exercise and library.id_for(request.exercise)
     side = Side(request.side) if request.side in ("left", "right") else None

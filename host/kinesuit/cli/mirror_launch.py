@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.ui.feed import Feed
+from kinesuit.sources.choice import SourceChoice
+from kinesuit.sources.feed import Feed
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.mirror import MirrorScreen
 from kinesuit.ui.window import Window

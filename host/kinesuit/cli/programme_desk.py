@@ -8,12 +8,11 @@ from pathlib import Path
 
 import click
 
-from kinesuit.cli import clinic_options as options
+from kinesuit.cli.options import clinic as options
 from kinesuit.clinic import prescribing, sheet
 from kinesuit.clinic.adherence import Due
 from kinesuit.clinic.programme import Prescription, Programme, effective
-from kinesuit.coach import library
-from kinesuit.coach.exercise import Exercise
+from kinesuit.coach.exercise import Exercise, library
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.angles import ANGLES
 

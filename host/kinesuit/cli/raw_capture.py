@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from kinesuit.cli.following import follow_sensors
-from kinesuit.cli.source_choice import Kind, SourceChoice
+from kinesuit.cli.terminal.following import follow_sensors
 from kinesuit.errors import KinesuitError
 from kinesuit.fitting.stored_calibration import corrected, read_calibration
 from kinesuit.link.events import RawSample
 from kinesuit.link.recording import write_recording
+from kinesuit.sources.choice import Kind, SourceChoice
 
 _LATEST_ARRIVAL_SECONDS = 1.0
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
-from kinesuit.cli.source_choice import Kind, SourceChoice
 from kinesuit.snake.options import Options
+from kinesuit.sources.choice import Kind, SourceChoice
 
 if TYPE_CHECKING:
     from kinesuit.clinic.store import Player
@@ -36,8 +36,8 @@ def launch(
 
 
 def _open_sensors(source: SourceChoice, head: "VirtualHead | None") -> "Sensors":
-    from kinesuit.link.injection import FedLink
-    from kinesuit.sim.firmware import open_firmware
+    from kinesuit.link.firmware import open_firmware
+    from kinesuit.link.recording.injection import FedLink
     from kinesuit.ui.screens.snake.sensors import LinkedSensors, PosedSensors
 
     if not source.has_sensors:

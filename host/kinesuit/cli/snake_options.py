@@ -8,12 +8,12 @@ from pathlib import Path
 
 import click
 
-from kinesuit import files
-from kinesuit.coach.fields import Fields
 from kinesuit.errors import KinesuitError, explain
 from kinesuit.folders import data_folder
+from kinesuit.formats import files
+from kinesuit.formats.fields import Fields
+from kinesuit.formats.toml_file import read_toml
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
-from kinesuit.toml_file import read_toml
 
 FORMAT = 1
 

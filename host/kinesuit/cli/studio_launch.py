@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kinesuit.cli.source_choice import Kind, SourceChoice
+from kinesuit.sources.choice import Kind, SourceChoice
 
 if TYPE_CHECKING:
-    from kinesuit.clinic.players import Player
+    from kinesuit.clinic.player import Player
     from kinesuit.ui.screen import Screen
     from kinesuit.ui.window import Window
 

@@ -7,12 +7,12 @@ from collections.abc import Collection
 import click
 import numpy as np
 
-from kinesuit.cli.following import follow_body
-from kinesuit.cli.source_choice import Kind, SourceChoice
+from kinesuit.cli.terminal.following import follow_body
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion.humanoid import load_motion, motion_from_poses
 from kinesuit.motion.pose import Motion, Pose
+from kinesuit.sources.choice import Kind, SourceChoice
 
 _FASTEST_RATE = 200
 _BRIEF_GAP = 0.01

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kinesuit.clinic.players import Player
+from kinesuit.clinic.player import Player
 from kinesuit.coach.exercise import Side
 from kinesuit.coach.scoring.result import Score
 from kinesuit.errors import KinesuitError

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from kinesuit.clinic import wording
 from kinesuit.clinic.programme import LONGEST_NOTE, MOST_REPETITIONS, MOST_SETS, Prescription
-from kinesuit.coach import library
-from kinesuit.coach.exercise import Exercise, Side
-from kinesuit.coach.fields import as_key, suggestion
+from kinesuit.coach.exercise import Exercise, Side, library
 from kinesuit.errors import KinesuitError
+from kinesuit.formats.fields import as_key, suggestion
 
 COLUMNS = ("exercise", "side", "sets", "repetitions", "days", "level", "tolerances", "allowed range", "note")
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from kinesuit import spreadsheet
 from kinesuit.clinic.prescribing import COLUMNS, clash, find_exercise, prescribe, rows_of
 from kinesuit.clinic.programme import MOST_PRESCRIPTIONS, Prescription
 from kinesuit.coach.exercise import Exercise
-from kinesuit.coach.fields import as_key, suggestion
 from kinesuit.errors import KinesuitError
+from kinesuit.formats import spreadsheet
+from kinesuit.formats.fields import as_key, suggestion
 
 LARGEST = 1_000_000
 """Bytes."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from kinesuit.clinic.programme import ANGLE_LIMITS, EVERY_DAY, TOLERANCES
-from kinesuit.coach.fields import as_key, suggestion
 from kinesuit.errors import KinesuitError
+from kinesuit.formats.fields import as_key, suggestion
 from kinesuit.motion.angles import ANGLES
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

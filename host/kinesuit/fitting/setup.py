@@ -8,11 +8,11 @@ from kinesuit.errors import KinesuitError
 from kinesuit.fitting.chip_errors import AccelSurvey, FieldSurvey, Survey
 from kinesuit.fitting.shake import ShakeFinder, asking_order
 from kinesuit.fitting.stored_calibration import change_calibration
-from kinesuit.link import messages
 from kinesuit.link.events import RawSample
 from kinesuit.link.link import Link
-from kinesuit.link.messages import Result, Setting
 from kinesuit.link.segments import Segment
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.messages import Result, Setting
 
 _PROBING_SECONDS = 1.5
 _GYRO_TRIES = 5

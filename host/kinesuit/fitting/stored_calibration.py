@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from kinesuit.link import messages
 from kinesuit.link.events import RawSample, Vector
 from kinesuit.link.link import Link
+from kinesuit.link.wire import messages
 
 
 def read_calibration(link: Link, sensor: str) -> messages.Calibration:

@@ -5,9 +5,9 @@ import sys
 from dataclasses import dataclass
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.messages import Board
 from kinesuit.link.ports import Port, find_ports
 from kinesuit.link.transports import require_port
+from kinesuit.link.wire.messages import Board
 
 TITLES = {
     Board.TEENSY40: "Teensy 4.0",

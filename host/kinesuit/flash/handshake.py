@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager, suppress
 
 from kinesuit.errors import KinesuitError
 from kinesuit.flash.boards import HUBS, TITLES
-from kinesuit.link import messages
 from kinesuit.link.device import Device
-from kinesuit.link.messages import Board, Identity
 from kinesuit.link.ports import Port, find_ports, name_now
 from kinesuit.link.transports import SerialPort
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.messages import Board, Identity
 
 BOOT_SECONDS = 30.0
 LISTEN_SECONDS = 1.5

@@ -16,7 +16,7 @@ from pathlib import Path
 from kinesuit.bundled_files import HUB, PROTOCOL, SOURCE_ROOT
 from kinesuit.errors import KinesuitError
 from kinesuit.flash.tools import require
-from kinesuit.link.messages import Board
+from kinesuit.link.wire.messages import Board
 
 BUILD_SILENCE_SECONDS = 1800.0
 """The first build downloads a compiler."""

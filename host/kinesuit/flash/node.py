@@ -7,9 +7,9 @@ from kinesuit.errors import KinesuitError
 from kinesuit.flash.boards import TITLES, boards_behind, how_to_install_micropython
 from kinesuit.flash.node_files import ENTRY, compile_node
 from kinesuit.flash.prompt import NoPromptError, Prompt, open_prompt
-from kinesuit.link.messages import Board
-from kinesuit.link.node_config import CONFIG_NAME
 from kinesuit.link.ports import Port
+from kinesuit.link.radio.node_config import CONFIG_NAME
+from kinesuit.link.wire.messages import Board
 
 OLDEST_MICROPYTHON = (1, 25)
 

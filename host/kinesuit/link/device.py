@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link import messages
 from kinesuit.link.events import Event
-from kinesuit.link.framing import Decoder, Encoder
-from kinesuit.link.interpreter import Interpreter, name_of
-from kinesuit.link.messages import Ack, Message, Result
 from kinesuit.link.transports import Transport
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.framing import Decoder, Encoder
+from kinesuit.link.wire.interpreter import Interpreter, name_of
+from kinesuit.link.wire.messages import Ack, Message, Result
 
 Reply = TypeVar("Reply", bound=Message)
 

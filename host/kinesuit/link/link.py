@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Self
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link import messages
 from kinesuit.link.device import Device
 from kinesuit.link.events import Event, Health, Orientations, Quaternion
 from kinesuit.link.settings import Settings, to_wire
 from kinesuit.link.transports import Transport
+from kinesuit.link.wire import messages
 
 _KEPT_EVENTS = 50_000
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import IntEnum
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link import messages
-from kinesuit.link.messages import Setting
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.messages import Setting
 
 Settings = Mapping[str, str | int | None]
 """Names from `Setting`, in lower case. None leaves a setting alone."""

@@ -13,9 +13,9 @@ from pathlib import Path
 import serial
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.clock import signed_difference
-from kinesuit.link.framing import Decoder
 from kinesuit.link.port_remedy import port_remedy
+from kinesuit.link.wire.clock import signed_difference
+from kinesuit.link.wire.framing import Decoder
 
 USUAL_BAUD = 115_200
 _CHUNK_SIZE = 65536

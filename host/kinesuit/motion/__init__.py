@@ -1,1 +1,1 @@
-"""Bodies in motion: quaternions, skeletons, BVH, calibration, joint angles and motion sources."""
+"""Bodies in motion: quaternions, poses, joint angles, the body model, and the files that hold them."""

@@ -1,1 +1,1 @@
-"""Everything that stands in for hardware: the virtual wearer, and firmware run without a board."""
+"""What stands in for hardware: virtual wearers, their IMUs, and the chips' registers."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from kinesuit.link.injection import FedLink
+from kinesuit.link.firmware import open_firmware
+from kinesuit.link.firmware.replay import replay
+from kinesuit.link.recording.injection import FedLink
 from kinesuit.link.settings import Settings
 from kinesuit.motion.body import Body, Calibration, calibrate_recording, guided_movement
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.sequence import FRAME_TIME
-from kinesuit.motion.suit import Suit
-from kinesuit.sim.firmware import open_firmware
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus, VirtualSuit
+from kinesuit.sources.suit import Suit
 
 
 def virtual_suit() -> VirtualSuit:

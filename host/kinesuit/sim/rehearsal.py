@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from kinesuit.coach.lesson import Lesson, Phase, Plan, Repetition
+from kinesuit.coach.student import Student
 from kinesuit.link.events import Event, RawSample
-from kinesuit.link.injection import Feed
+from kinesuit.link.firmware.replay import run_feed
+from kinesuit.link.recording.injection import Feed
 from kinesuit.motion.body import Body, Calibration
-from kinesuit.motion.source import Update
 from kinesuit.sim.acted_suit import calibration_of, virtual_suit
-from kinesuit.sim.replay import run_feed
-from kinesuit.sim.student import Student
+from kinesuit.sources.source import Update
 
 _LAG_SECONDS = 0.15
 """The student sees the lesson as it was this long ago, however far ahead the firmware could run."""

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from kinesuit.coach import authoring, suggestions, trimming
+from kinesuit.coach import authoring
+from kinesuit.coach.authoring import suggestions, trimming
 from kinesuit.coach.exercise import Exercise, Kind, Milestone
-from kinesuit.coach.exercise_table import LONGEST_SECONDS
+from kinesuit.coach.exercise.sounds import LONGEST_SOUND_SECONDS
+from kinesuit.coach.exercise.table import LONGEST_SECONDS
 from kinesuit.coach.scoring import shape
-from kinesuit.coach.sounds import LONGEST_SOUND_SECONDS
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import NotHumanoidError, motion_from_clip
 from kinesuit.motion.pose import Motion

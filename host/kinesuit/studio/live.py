@@ -2,7 +2,7 @@
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
-from kinesuit.motion.source import Update
+from kinesuit.sources.source import Update
 from kinesuit.studio.document import Document
 from kinesuit.studio.puppet import Puppet
 from kinesuit.studio.recorder import Recorder

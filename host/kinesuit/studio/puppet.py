@@ -8,11 +8,11 @@ import numpy as np
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid import clip_from_motion
-from kinesuit.motion.humanoid_take import is_take
+from kinesuit.motion.humanoid.take import is_take
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import IDENTITY, Array
 from kinesuit.motion.skeleton import Clip, Skeleton
-from kinesuit.motion.source import Update
+from kinesuit.sources.source import Update
 from kinesuit.studio.stage import Stage
 
 Reading = tuple[Array, bool]

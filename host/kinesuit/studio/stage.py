@@ -12,8 +12,8 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.floor import standing_height
 from kinesuit.motion.humanoid import NotHumanoidError, Rig
-from kinesuit.motion.humanoid_axes import world_axes
-from kinesuit.motion.humanoid_take import from_take, is_take
+from kinesuit.motion.humanoid.axes import world_axes
+from kinesuit.motion.humanoid.take import from_take, is_take
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip, Skeleton

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from kinesuit.coach.exercise import Milestone
-from kinesuit.coach.exercise_table import MOST_MILESTONES
+from kinesuit.coach.exercise.table import MOST_MILESTONES
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.skeleton import Clip
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from kinesuit.coach.exercise import Milestone
-from kinesuit.coach.exercise_table import LONGEST_DESCRIPTION, LONGEST_NAME, MOST_MILESTONES, id_for
-from kinesuit.coach.fields import Fields
+from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_NAME, MOST_MILESTONES, id_for
 from kinesuit.errors import KinesuitError
-from kinesuit.files import replacing
+from kinesuit.formats.fields import Fields
+from kinesuit.formats.files import replacing
+from kinesuit.formats.toml_file import read_toml
 from kinesuit.motion import bvh
 from kinesuit.studio.take import MOST_SOUNDS, Mark, Sound, Take
-from kinesuit.toml_file import read_toml
 
 FORMAT = 1
 LONGEST_HOLD = 3000

@@ -5,7 +5,7 @@ import sys
 import arcade
 import pyglet
 
-from kinesuit.ui import layout
+from kinesuit.ui.widgets import layout
 from kinesuit.ui.window import SUPERSAMPLING, Window
 
 DISPLAY_SHARE = 0.9

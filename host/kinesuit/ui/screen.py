@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from arcade import key
 
-from kinesuit.ui.camera import OrbitCamera
-from kinesuit.ui.controls import Controls
-from kinesuit.ui.feed import Feed
-from kinesuit.ui.hud import Hud
+from kinesuit.sources.feed import Feed
+from kinesuit.ui.render.camera import OrbitCamera
+from kinesuit.ui.widgets.controls import Controls
+from kinesuit.ui.widgets.hud import Hud
 
 if TYPE_CHECKING:
     from kinesuit.ui.window import Window

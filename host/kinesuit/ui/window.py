@@ -9,16 +9,17 @@ from arcade import key
 from PIL import Image
 from pyglet import gl
 
-from kinesuit import files
-from kinesuit.ui import layout, theme
-from kinesuit.ui.camera import View
-from kinesuit.ui.figure import Figure
-from kinesuit.ui.hud import Hud
-from kinesuit.ui.layout import Box, Point
-from kinesuit.ui.mannequin import Mannequin
-from kinesuit.ui.renderer import Renderer
-from kinesuit.ui.scene import Scene
+from kinesuit.formats import files
+from kinesuit.ui import theme
+from kinesuit.ui.render.camera import View
+from kinesuit.ui.render.figure import Figure
+from kinesuit.ui.render.mannequin import Mannequin
+from kinesuit.ui.render.renderer import Renderer
+from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.screen import Screen
+from kinesuit.ui.widgets import layout
+from kinesuit.ui.widgets.hud import Hud
+from kinesuit.ui.widgets.layout import Box, Point
 
 HEADLESS_STEP = 1 / 60
 SUPERSAMPLING = 2

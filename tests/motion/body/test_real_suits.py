@@ -7,12 +7,12 @@ from benchmarks._body import KNEES, degrees, follow, real_squats
 from benchmarks.knee import knee_errors, remounted, without_magnetometer
 from benchmarks.squat import run
 from kinesuit.errors import KinesuitError
+from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording import Recording
-from kinesuit.link.recording_reader import read_recording
+from kinesuit.link.recording.reader import read_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.body import Body, calibrate_recording
-from kinesuit.sim.replay import replay
 from kinesuit.sim.wearer import Imus
 
 

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from kinesuit.bundled_files import NODE
 from kinesuit.errors import KinesuitError
+from kinesuit.link.firmware.toolchain import Target, build
 from kinesuit.motion.quaternion import Array
-from kinesuit.sim.toolchain import Target, build
 
 HERE = Path(__file__).parent
 

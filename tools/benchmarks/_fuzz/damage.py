@@ -7,10 +7,10 @@ from random import Random
 
 from cobs import cobs
 
-from kinesuit.link import messages as m
-from kinesuit.link.framing import Encoder
+from kinesuit.link.firmware.replay import run_feed
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import Encoder
 from kinesuit.motion.body import guided_movement
-from kinesuit.sim.replay import run_feed
 from kinesuit.sim.wearer import VirtualSuit
 
 _SECONDS = 1.0

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from kinesuit.bundled_files import NODE, PROTOCOL
 from kinesuit.errors import KinesuitError
-from kinesuit.link import messages as m
-from kinesuit.link.framing import Decoder, Encoder, Frame
-from kinesuit.sim.toolchain import build
+from kinesuit.link.firmware.toolchain import build
+from kinesuit.link.wire import messages as m
+from kinesuit.link.wire.framing import Decoder, Encoder, Frame
 
 HERE = Path(__file__).parent
 FIRMWARES = ("hub", "node", "node-cpython")

@@ -7,10 +7,10 @@ import numpy as np
 
 from benchmarks._fuzz.firmware import FuzzFailure
 from kinesuit.link.events import Event, Landing, Orientations, RawSample
-from kinesuit.link.framing import Decoder
-from kinesuit.link.interpreter import Interpreter
-from kinesuit.link.merger import Merger
+from kinesuit.link.merge.merger import Merger
 from kinesuit.link.segments import STANDARD_SEGMENTS
+from kinesuit.link.wire.framing import Decoder
+from kinesuit.link.wire.interpreter import Interpreter
 from kinesuit.motion import quaternion
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body import Body, Calibration

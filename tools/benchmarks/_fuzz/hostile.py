@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from random import Random
 
 from benchmarks._fuzz.damage import seal
-from kinesuit.link import messages as m
+from kinesuit.link.wire import messages as m
 
 _FLOATS = (math.nan, math.inf, 3.4e38, 1e19, 1e-19, 1e-45, 0.0, 0.1, 1.0, 9.81, 34.9, 288, 499, 1999, 4999)
 _WORDS = (

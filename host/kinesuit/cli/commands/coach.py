@@ -3,9 +3,9 @@
 import click
 
 from kinesuit.cli.coach_launch import Request, launch
-from kinesuit.cli.screen import Ending, open_window, run_screen, screen_options
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
+from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
+from kinesuit.cli.options.source import source_options
+from kinesuit.sources.choice import SourceChoice
 
 _COUNT = click.IntRange(1, 100)
 

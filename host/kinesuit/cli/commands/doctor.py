@@ -1,7 +1,7 @@
 import click
 
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
+from kinesuit.cli.options.source import source_options
+from kinesuit.sources.choice import SourceChoice
 
 
 @click.command("doctor")
@@ -13,7 +13,7 @@ from kinesuit.cli.sources import source_options
 @source_options
 def command(source: SourceChoice, seconds: float | None) -> None:
     """Show each sensor's chip, rate, loss, noise and faults, live."""
-    from kinesuit.cli.doctor_table import watch
+    from kinesuit.cli.terminal.doctor_table import watch
 
     source = source.never_simulated_unasked()
     with source.open_link(raw=True) as link:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kinesuit.cli.clinic_options import EXISTING_FILE, NEW_FILE
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
+from kinesuit.cli.options.clinic import EXISTING_FILE, NEW_FILE
+from kinesuit.cli.options.source import source_options
 from kinesuit.errors import KinesuitError
+from kinesuit.sources.choice import SourceChoice
 
 if TYPE_CHECKING:
     from kinesuit.coach.exercise import Exercise
@@ -25,8 +25,8 @@ def command() -> None:
 @command.command("list")
 def list_all() -> None:
     """List the bundled exercises and your own."""
-    from kinesuit.cli.exercise_text import print_catalogue
-    from kinesuit.coach import library
+    from kinesuit.cli.terminal.exercise_text import print_catalogue
+    from kinesuit.coach.exercise import library
 
     exercises, problems = library.listing()
     print_catalogue(exercises)
@@ -38,7 +38,7 @@ def list_all() -> None:
 @click.argument("exercise")
 def show(exercise: str) -> None:
     """Print an exercise's milestones, key angles and levels."""
-    from kinesuit.cli.exercise_text import print_details
+    from kinesuit.cli.terminal.exercise_text import print_details
 
     print_details(_find(exercise))
 
@@ -69,10 +69,11 @@ def new(
 
     A suit is recorded from the end of calibration, until Ctrl-C or --to.
     """
-    from kinesuit.cli import exercise_text
     from kinesuit.cli.takes import record_take
-    from kinesuit.coach import authoring, library, trimming
-    from kinesuit.coach.exercise import Kind
+    from kinesuit.cli.terminal import exercise_text
+    from kinesuit.coach import authoring
+    from kinesuit.coach.authoring import trimming
+    from kinesuit.coach.exercise import Kind, library
 
     authoring.check_name(name)
     _check_unused(library.id_for(name), replace)  # now, and not after the take
@@ -98,7 +99,7 @@ def new(
 @click.argument("exercise_id", metavar="ID")
 def copy(exercise_id: str) -> None:
     """Copy a bundled exercise to your folder, to edit. The copy stands in for it until it is removed."""
-    from kinesuit.coach import library
+    from kinesuit.coach.exercise import library
 
     click.echo(f"Edit it in {library.copy_to_edit(exercise_id)}")
 
@@ -107,8 +108,8 @@ def copy(exercise_id: str) -> None:
 @click.argument("exercises", metavar="[EXERCISE]...", nargs=-1)
 def check(exercises: tuple[str, ...]) -> None:
     """Check exercises for mistakes. With none named, check them all."""
-    from kinesuit.coach import library
-    from kinesuit.coach.advice import advice_on
+    from kinesuit.coach.authoring.advice import advice_on
+    from kinesuit.coach.exercise import library
 
     found, problems = ([], []) if exercises else library.listing()
     for wanted in exercises:
@@ -127,7 +128,7 @@ def check(exercises: tuple[str, ...]) -> None:
 @_replace_option
 def add(file: Path, replace: bool) -> None:
     """Add an .exercise or .toml file to your exercises."""
-    from kinesuit.coach import library
+    from kinesuit.coach.exercise import library
 
     exercise = _read(file)
     _check_unused(exercise.id, replace)
@@ -139,7 +140,7 @@ def add(file: Path, replace: bool) -> None:
 @click.option("--out", type=NEW_FILE, metavar="FILE.exercise", help="[default: ID.exercise]")
 def export(exercise: str, out: Path | None) -> None:
     """Write an exercise, with its motion and sounds, as one file to share."""
-    from kinesuit.coach import packing
+    from kinesuit.coach.exercise import packing
 
     if out and out.suffix.lower() != packing.SUFFIX:
         raise click.BadParameter(f"the name must end in {packing.SUFFIX}", param_hint="--out")
@@ -154,7 +155,7 @@ def export(exercise: str, out: Path | None) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def remove(exercise_id: str, yes: bool) -> None:
     """Delete one of your own exercises. Past results are kept."""
-    from kinesuit.coach import library
+    from kinesuit.coach.exercise import library
 
     path = library.own_file(exercise_id)
     if yes or click.confirm(f"Delete {path}?", abort=True):
@@ -163,7 +164,7 @@ def remove(exercise_id: str, yes: bool) -> None:
 
 
 def _check_unused(exercise_id: str, replace: bool) -> None:
-    from kinesuit.coach import library
+    from kinesuit.coach.exercise import library
 
     try:
         library.check_unused(exercise_id)
@@ -173,14 +174,15 @@ def _check_unused(exercise_id: str, replace: bool) -> None:
 
 
 def _find(wanted: str) -> "Exercise":
-    from kinesuit.coach import library
+    from kinesuit.coach.exercise import library
 
     path = Path(wanted)
     return _read(path) if path.suffix[1:].isalpha() else library.load(wanted)
 
 
 def _read(path: Path) -> "Exercise":
-    from kinesuit.coach import exercise_file, packing
+    from kinesuit.coach.exercise import file as exercise_file
+    from kinesuit.coach.exercise import packing
 
     readers = {".toml": exercise_file.read, packing.SUFFIX: packing.read}
     if path.suffix.lower() not in readers:

@@ -24,7 +24,7 @@ def command(file: Path, what: str, out: Path) -> None:
     """Write FILE, a BVH file, as CSV: a row a frame, starting with `t` in seconds."""
     import numpy as np
 
-    from kinesuit import spreadsheet
+    from kinesuit.formats import spreadsheet
     from kinesuit.motion import angles, bvh, humanoid
 
     if out.exists() and out.samefile(file):

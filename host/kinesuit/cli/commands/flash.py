@@ -46,6 +46,6 @@ def command(
 
     The Wi-Fi password is asked for, or taken from KINESUIT_WIFI_PASSWORD.
     """
-    from kinesuit.cli.flashing import NodeOptions, flash
+    from kinesuit.cli.terminal.flashing import NodeOptions, flash
 
     flash(port, board, NodeOptions(radio, network, host, pins), verbose)

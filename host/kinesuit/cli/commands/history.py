@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from kinesuit.cli import clinic_options as options
-from kinesuit.cli.table import print_table
+from kinesuit.cli.options import clinic as options
+from kinesuit.cli.terminal.table import print_table
 
 
 @click.group("history", short_help="Show a player's results, or carry them to a clinician.")

@@ -2,10 +2,10 @@
 
 import click
 
-from kinesuit.cli.screen import Ending, run_screen, screen_options
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
-from kinesuit.cli.window_or_terminal import window_or_terminal
+from kinesuit.cli.options.screen import Ending, run_screen, screen_options
+from kinesuit.cli.options.source import source_options
+from kinesuit.cli.terminal.window_or_terminal import window_or_terminal
+from kinesuit.sources.choice import SourceChoice
 
 
 @click.command("mirror")

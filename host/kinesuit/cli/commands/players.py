@@ -2,8 +2,8 @@
 
 import click
 
-from kinesuit.cli.clinic_options import counted, open_player
-from kinesuit.cli.table import print_table
+from kinesuit.cli.options.clinic import counted, open_player
+from kinesuit.cli.terminal.table import print_table
 
 
 @click.group("players", invoke_without_command=True, short_help="List, add, rename or delete players.")

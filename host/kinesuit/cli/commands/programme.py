@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from kinesuit.cli import clinic_options as options
-from kinesuit.cli.table import print_table
+from kinesuit.cli.options import clinic as options
+from kinesuit.cli.terminal.table import print_table
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
+from kinesuit.cli.options.source import source_options
+from kinesuit.sources.choice import SourceChoice
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -22,7 +22,7 @@ def command(source: SourceChoice, out: Path | None, raw: Path | None, seconds: f
     """Record a take as BVH, or raw samples, without a window."""
     from kinesuit.cli.raw_capture import capture
     from kinesuit.cli.takes import record_take
-    from kinesuit.files import check_writable
+    from kinesuit.formats.files import check_writable
     from kinesuit.link.recording import is_recording
     from kinesuit.motion.humanoid import save_motion
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from kinesuit.cli.firmware_options import firmware_options
+from kinesuit.cli.options.firmware import firmware_options
 from kinesuit.link.settings import Settings
 
 
@@ -18,10 +18,10 @@ def command(files: tuple[Path, ...], out: Path, firmware: str, settings: Setting
     Each goes to a freshly started firmware, faster than real time. DIR/<name>/ gets stream.bin,
     orientation.csv and jumps.csv.
     """
-    from kinesuit.cli.progress import feed_with_progress
+    from kinesuit.cli.terminal.progress import feed_with_progress
+    from kinesuit.link.firmware.replay_files import replay_to_folder
     from kinesuit.link.recording import recording_name
-    from kinesuit.link.recording_reader import read_recording
-    from kinesuit.sim.replay_files import replay_to_folder
+    from kinesuit.link.recording.reader import read_recording
 
     folders: dict[Path, Path] = {}
     for file in files:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from kinesuit.cli import clinic_options as options
+from kinesuit.cli.options import clinic as options
 
 
 @click.command("report", short_help="Write a player's report, as one printable HTML file.")

@@ -43,7 +43,7 @@ def command(attempts: tuple[Path, ...], expert: str, as_json: bool) -> None:
 
 
 def _exercise(expert: str) -> "Exercise":
-    from kinesuit.coach import library
+    from kinesuit.coach.exercise import library
     from kinesuit.coach.scoring import exercise_from_motion
     from kinesuit.coach.scoring.alignment import check_length
     from kinesuit.motion.humanoid import load_motion

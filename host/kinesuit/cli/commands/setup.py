@@ -2,10 +2,10 @@ import re
 
 import click
 
-from kinesuit.cli.source_choice import ANY_BOARD
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.link.transports import looks_like_port
+from kinesuit.sources.choice import ANY_BOARD
 
 _STEPS = ("gyro", "accelerometer", "magnetometer", "place")
 _USUAL_SEGMENTS = {
@@ -34,9 +34,9 @@ def command(steps: tuple[str, ...], source: str | None, segments: list[Segment] 
 
     The results are stored on the boards. Name steps to do only those.
     """
-    from kinesuit.cli.setup_narrator import TerminalNarrator
+    from kinesuit.cli.terminal.setup_narrator import TerminalNarrator
     from kinesuit.fitting.setup import Setup
-    from kinesuit.link.discovery import open_boards
+    from kinesuit.link.merge.discovery import open_boards
 
     port = None if source is None or source.lower() == ANY_BOARD else source
     if port and not looks_like_port(port):

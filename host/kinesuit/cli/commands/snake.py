@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from kinesuit.cli.screen import Ending, open_window, run_screen, screen_options
+from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
+from kinesuit.cli.options.source import source_options
 from kinesuit.cli.snake_launch import launch
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
+from kinesuit.sources.choice import SourceChoice
 
 _Command = Callable[..., None]
 

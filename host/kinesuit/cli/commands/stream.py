@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 import click
 
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
+from kinesuit.cli.options.source import source_options
 from kinesuit.link.events import Event
 from kinesuit.link.link import Link
+from kinesuit.sources.choice import SourceChoice
 
 _DEFAULT_PORTS = {"osc": 9000, "vmc": 39539}
 
@@ -28,7 +28,7 @@ def command(
     """Send motion to other programs as JSON lines, OSC or VMC."""
     import json
 
-    from kinesuit.cli.following import follow_body, follow_sensors
+    from kinesuit.cli.terminal.following import follow_body, follow_sensors
     from kinesuit.motion.pose import Pose
     from kinesuit.relay.osc import OscSender, osc_messages
     from kinesuit.relay.records import to_record

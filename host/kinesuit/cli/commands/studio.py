@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from kinesuit.cli.screen import Ending, open_window, run_screen, screen_options
-from kinesuit.cli.source_choice import SourceChoice
-from kinesuit.cli.sources import source_options
+from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
+from kinesuit.cli.options.source import source_options
 from kinesuit.cli.studio_launch import launch
+from kinesuit.sources.choice import SourceChoice
 
 
 @click.command("studio")

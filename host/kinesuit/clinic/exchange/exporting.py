@@ -8,14 +8,13 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from kinesuit.clinic import programmes
 from kinesuit.clinic.exchange import parcel
 from kinesuit.clinic.programme import effective
-from kinesuit.clinic.snapshots import hash_of
-from kinesuit.clinic.store import Player, Programme, Store
-from kinesuit.coach import packing
+from kinesuit.clinic.store import Player, Programme, Store, programmes
+from kinesuit.clinic.store.snapshots import hash_of
+from kinesuit.coach.exercise import packing
 from kinesuit.errors import KinesuitError
-from kinesuit.files import replacing
+from kinesuit.formats.files import replacing
 
 
 def export_history(

@@ -14,13 +14,11 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from kinesuit.clinic import packed_motion, programmes
 from kinesuit.clinic.attempt import extremes_of
 from kinesuit.clinic.exchange import checks
 from kinesuit.clinic.programme import effective
-from kinesuit.clinic.store import Attempt, Player, Programme
-from kinesuit.coach import packing
-from kinesuit.coach.exercise import Exercise
+from kinesuit.clinic.store import Attempt, Player, Programme, packed_motion, programmes
+from kinesuit.coach.exercise import Exercise, packing
 from kinesuit.errors import KinesuitError
 
 FORMAT = 1

@@ -17,7 +17,7 @@ from kinesuit.clinic.report.priorities import priorities
 from kinesuit.clinic.report.review import RECENT_DAYS, Review, by_day, grouped
 from kinesuit.clinic.report.symmetry import Pair, pairs
 from kinesuit.clinic.store import Attempt, Due
-from kinesuit.files import replacing
+from kinesuit.formats.files import replacing
 
 CALENDAR_WEEKS = 12
 

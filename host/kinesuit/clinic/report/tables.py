@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from kinesuit import spreadsheet
 from kinesuit.clinic.report.curves import comparisons
 from kinesuit.clinic.report.review import Review
+from kinesuit.formats import spreadsheet
 from kinesuit.motion.angles import ANGLES
 
 Row = list[str | float | None]

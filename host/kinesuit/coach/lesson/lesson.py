@@ -14,7 +14,7 @@ from kinesuit.coach.lesson.run import TICK
 from kinesuit.coach.lesson.script import Phase, Script
 from kinesuit.link.segments import Segment
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.source import Update
+from kinesuit.sources.source import Update
 
 LOST_SECONDS = 15
 """After this long the lesson goes on without a sensor."""

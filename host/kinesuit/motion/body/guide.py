@@ -13,7 +13,7 @@ from kinesuit.motion.body.parts import ARMS, LEGS, SPINE, kind, name_sensors
 from kinesuit.motion.body.routine import HOLD_SECONDS, LOWERED_SECONDS, Step, steps_for
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array, Z
-from kinesuit.motion.source import Prompt
+from kinesuit.sources.source import Prompt
 
 _HOLD_TEXT = {
     "standing": "Stand still, arms by your sides, looking ahead",

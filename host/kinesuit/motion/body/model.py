@@ -11,7 +11,7 @@ from kinesuit.motion.body.guide import Guide
 from kinesuit.motion.body.parts import SEGMENT_NAMED
 from kinesuit.motion.body.tracker import Tracker
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.source import Prompt
+from kinesuit.sources.source import Prompt
 
 
 class Body:

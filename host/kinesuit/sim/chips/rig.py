@@ -15,9 +15,9 @@ from enum import IntEnum
 from typing import Self
 
 from kinesuit.errors import KinesuitError
+from kinesuit.link.firmware import rig_command
 from kinesuit.link.transports import Transport
 from kinesuit.sim.chips.bus import I2cBus, Outcome
-from kinesuit.sim.firmware import rig_command
 
 _REQUEST_SIZE = 5
 _REPLY = struct.Struct("<BBI")

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinesuit.clinic.last_player import last_player
 from kinesuit.clinic.store import Player, Store
-from kinesuit.coach import library
+from kinesuit.clinic.store.last_player import last_player
+from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError, explain
-from kinesuit.ui import figure, overlays, theme
-from kinesuit.ui.camera import OrbitCamera
-from kinesuit.ui.hud import RIGHT, Hud
-from kinesuit.ui.layout import Box
-from kinesuit.ui.scene import Scene
+from kinesuit.ui import theme
+from kinesuit.ui.render import figure
+from kinesuit.ui.render.camera import OrbitCamera
+from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.players import PlayersScreen
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import RIGHT, Hud
+from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window
 
 Launcher = Callable[[Player | None], AbstractContextManager[Screen]]

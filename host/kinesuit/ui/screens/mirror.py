@@ -3,14 +3,17 @@
 from arcade import key
 
 from kinesuit.coach.hold import PostureRound
-from kinesuit.ui import figure, overlays, readout, sound, theme
-from kinesuit.ui.backdrop import Backdrop
-from kinesuit.ui.camera import OrbitCamera
-from kinesuit.ui.feed import Feed
-from kinesuit.ui.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.layout import Box
-from kinesuit.ui.scene import Scene
+from kinesuit.sources.feed import Feed
+from kinesuit.ui import readout, theme
+from kinesuit.ui.audio import sound
+from kinesuit.ui.render import figure
+from kinesuit.ui.render.backdrop import Backdrop
+from kinesuit.ui.render.camera import OrbitCamera
+from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.screen import LiveScreen
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
+from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window
 
 SIDE_WIDTH = 300

@@ -12,9 +12,9 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.mirror import mirror_name
 from kinesuit.ui import theme
-from kinesuit.ui.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.layout import Box
 from kinesuit.ui.theme import Colour
+from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
+from kinesuit.ui.widgets.layout import Box
 
 WIDTH = 232
 CARD_HEIGHT = 250

@@ -3,10 +3,10 @@
 import threading
 import webbrowser
 
+from kinesuit.app.lessons import Session
 from kinesuit.errors import KinesuitError, explain
-from kinesuit.ui.controls import Controls
-from kinesuit.ui.layout import Box
-from kinesuit.ui.screens.coach.session import Session
+from kinesuit.ui.widgets.controls import Controls
+from kinesuit.ui.widgets.layout import Box
 
 
 class ReportButton:

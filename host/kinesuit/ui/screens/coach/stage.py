@@ -14,12 +14,13 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array
-from kinesuit.ui import figure, theme
-from kinesuit.ui.backdrop import Backdrop
-from kinesuit.ui.camera import FIELD_OF_VIEW, OrbitCamera, View
-from kinesuit.ui.hud import CENTRE
-from kinesuit.ui.layout import Box
-from kinesuit.ui.scene import Scene
+from kinesuit.ui import theme
+from kinesuit.ui.render import figure
+from kinesuit.ui.render.backdrop import Backdrop
+from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
+from kinesuit.ui.render.scene import Scene
+from kinesuit.ui.widgets.hud import CENTRE
+from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window
 
 _MOST_TURN = math.radians(58)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kinesuit.snake.game import Cue
 from kinesuit.snake.options import Options
-from kinesuit.ui import sound
+from kinesuit.ui.audio import sound
 
 FOLDER = sound.TICK.parent / "snake"
 MUSIC = FOLDER / "music.wav"

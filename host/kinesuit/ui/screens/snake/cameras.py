@@ -7,7 +7,7 @@ import numpy as np
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 from kinesuit.snake.game import direction
-from kinesuit.ui.camera import look_at
+from kinesuit.ui.render.camera import look_at
 from kinesuit.ui.screens.snake.animation import Animation
 
 CHASE_FIELD = math.radians(52)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.session import Session
 from kinesuit.ui import theme
-from kinesuit.ui.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.layout import Box
 from kinesuit.ui.screens.snake.scorebook import Result
 from kinesuit.ui.theme import Colour
+from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
+from kinesuit.ui.widgets.layout import Box
 
 ROW_HEIGHT = 40
 

@@ -1,8 +1,8 @@
 """The firmware's jump detectors, as a choice on screen."""
 
-from kinesuit.ui.controls import Controls
-from kinesuit.ui.layout import Box
 from kinesuit.ui.screens.snake.sensors import Sensors
+from kinesuit.ui.widgets.controls import Controls
+from kinesuit.ui.widgets.layout import Box
 
 DETECTORS = {
     "push": "A sustained push, then free fall. It answers at take-off, and ignores squats.",

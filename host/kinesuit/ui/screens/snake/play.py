@@ -7,7 +7,6 @@ from kinesuit.snake.game import Cue
 from kinesuit.snake.options import EYE_DISTANCES, Viewpoint
 from kinesuit.snake.session import Phase
 from kinesuit.ui import theme
-from kinesuit.ui.hud import Hud
 from kinesuit.ui.screens.snake import cards, dashboard
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.dashboard import Notice
@@ -15,6 +14,7 @@ from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
 from kinesuit.ui.screens.snake.scorebook import Result
 from kinesuit.ui.screens.snake.views import LEAVE, PlayView
 from kinesuit.ui.theme import Colour
+from kinesuit.ui.widgets.hud import Hud
 
 _DEMONSTRATION_PAUSE = 2.0
 

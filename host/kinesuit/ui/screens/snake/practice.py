@@ -5,14 +5,15 @@ import numpy as np
 from kinesuit.link.events import Landing, Takeoff
 from kinesuit.snake.game import Cue
 from kinesuit.snake.jump_log import SHOWN_SECONDS, JumpLog
-from kinesuit.ui import overlays, theme
-from kinesuit.ui.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.layout import Box
-from kinesuit.ui.plot import Plot
+from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import puppet
 from kinesuit.ui.screens.snake.cards import centimetres
 from kinesuit.ui.screens.snake.detectors import DETECTORS, detector_option, spoken
 from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
+from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets.plot import Plot
 
 _TOP_G = 4
 _THRESHOLDS = {"free-fall": (0.5,), "flight-time": (1.8,), "fused": (0.5, 1.8)}

@@ -7,7 +7,7 @@ from kinesuit.snake import autopilot
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Steering
 from kinesuit.snake.steering import FULL_RATE, turn_for
-from kinesuit.ui.layout import Point
+from kinesuit.ui.widgets.layout import Point
 from kinesuit.ui.window import Window
 
 KEYS = {"Space": "Jump", "Q": "Squat"}

@@ -11,10 +11,7 @@ from kinesuit.snake import autopilot
 from kinesuit.snake.game import STEP, Cue, Game
 from kinesuit.snake.options import Options
 from kinesuit.snake.session import JUMPING_SENSORS, Session
-from kinesuit.ui import overlays
-from kinesuit.ui.camera import View, perspective
-from kinesuit.ui.hud import Hud
-from kinesuit.ui.layout import Box
+from kinesuit.ui.render.camera import View, perspective
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.snake import cameras
 from kinesuit.ui.screens.snake.animation import Animation
@@ -24,6 +21,9 @@ from kinesuit.ui.screens.snake.scorebook import Scorebook
 from kinesuit.ui.screens.snake.sensors import Sensors
 from kinesuit.ui.screens.snake.stage import Stage
 from kinesuit.ui.screens.snake.stereo import Stereo
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import Hud
+from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window
 
 _BACKGROUND_LINKS = 60

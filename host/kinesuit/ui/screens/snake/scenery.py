@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 from kinesuit.snake.arena import HALF_WIDTH
-from kinesuit.ui import mesh, shaders
-from kinesuit.ui.camera import View
-from kinesuit.ui.renderer import SUN
+from kinesuit.ui import shaders
+from kinesuit.ui.render import mesh
+from kinesuit.ui.render.camera import View
+from kinesuit.ui.render.renderer import SUN
 
 WALL_HEIGHT = 1.1
 _TILE = 2.0

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from kinesuit.clinic.players import GUEST
 from kinesuit.clinic.store import HighScore, Player, Store
+from kinesuit.clinic.store.players import GUEST
 from kinesuit.errors import KinesuitError
 from kinesuit.snake.options import Steering
 

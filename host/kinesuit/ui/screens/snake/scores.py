@@ -1,9 +1,9 @@
 """The high scores: the player's own, and everyone's."""
 
-from kinesuit.ui import overlays
-from kinesuit.ui.hud import Hud
 from kinesuit.ui.screens.snake import cards
 from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import Hud
 
 
 class ScoresScreen(SnakeScreen):

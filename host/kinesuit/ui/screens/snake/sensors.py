@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link import messages
 from kinesuit.link.events import Event, Health, Orientations
 from kinesuit.link.link import Link
 from kinesuit.link.segments import Segment
-from kinesuit.motion.source import MotionSource
+from kinesuit.link.wire import messages
 from kinesuit.snake.session import JUMPING_SENSORS
+from kinesuit.sources.source import MotionSource
 
 ENDED = "The recording has ended"
 

@@ -5,12 +5,13 @@ from typing import TypeVar
 
 from kinesuit.errors import KinesuitError
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Steering, Viewpoint
-from kinesuit.ui import overlays, theme
-from kinesuit.ui.hud import CENTRE, Hud
-from kinesuit.ui.layout import Box
+from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import cards
 from kinesuit.ui.screens.snake.detectors import DETECTORS, detector_option, spoken
 from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import CENTRE, Hud
+from kinesuit.ui.widgets.layout import Box
 
 Value = TypeVar("Value", bound=str | int)
 

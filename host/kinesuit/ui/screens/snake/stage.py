@@ -9,9 +9,9 @@ from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 from kinesuit.snake.arena import RADIUS
 from kinesuit.snake.game import direction
-from kinesuit.ui.camera import View
-from kinesuit.ui.mesh import Mesh
-from kinesuit.ui.scene import Scene, transforms
+from kinesuit.ui.render.camera import View
+from kinesuit.ui.render.mesh import Mesh
+from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.screens.snake import models
 from kinesuit.ui.screens.snake.animation import SPARK_SECONDS, Animation
 from kinesuit.ui.screens.snake.scenery import Scenery

@@ -10,9 +10,9 @@ from pyglet import gl
 from kinesuit.motion.quaternion import Array
 from kinesuit.snake.options import LENSES, Options
 from kinesuit.ui import shaders
-from kinesuit.ui.camera import View, perspective
-from kinesuit.ui.hud import Hud
-from kinesuit.ui.layout import Box
+from kinesuit.ui.render.camera import View, perspective
+from kinesuit.ui.widgets.hud import Hud
+from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window
 
 PROJECTION = perspective(1, np.pi / 2)

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 
 from kinesuit.snake.options import Viewpoint
-from kinesuit.ui import overlays, theme
-from kinesuit.ui.hud import Hud
-from kinesuit.ui.layout import Box
+from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import models
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
 from kinesuit.ui.screens.snake.rig import SnakeScreen
 from kinesuit.ui.screens.snake.scores import ScoresScreen
 from kinesuit.ui.screens.snake.settings import STEERING_WORDS, SettingsScreen
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import Hud
+from kinesuit.ui.widgets.layout import Box
 
 _SIMULATED_WORDS = "No sensor is in use. The arrow keys or the mouse turn a virtual head, and Space jumps."
 

@@ -3,17 +3,18 @@
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.options import Steering, Viewpoint
 from kinesuit.snake.session import Phase
-from kinesuit.ui import overlays, theme
-from kinesuit.ui.camera import View, perspective
-from kinesuit.ui.controls import Controls
-from kinesuit.ui.hud import CENTRE, Hud
-from kinesuit.ui.layout import Box
+from kinesuit.ui import theme
+from kinesuit.ui.render.camera import View, perspective
 from kinesuit.ui.screens.snake import cameras, cards, dashboard, puppet, stereo
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.dashboard import Notice
 from kinesuit.ui.screens.snake.rig import Rig
 from kinesuit.ui.screens.snake.scorebook import Result
 from kinesuit.ui.screens.snake.sensors import ENDED
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.controls import Controls
+from kinesuit.ui.widgets.hud import CENTRE, Hud
+from kinesuit.ui.widgets.layout import Box
 
 LEAVE = "Menu"
 _KEYS = {"R": "Recentre", "V": "View", "P": "Pause", "M": "Sound", "F11": "Full screen"}

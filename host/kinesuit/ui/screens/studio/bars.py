@@ -1,11 +1,12 @@
 """The rows of buttons: files along the top, and playing or recording above the timeline."""
 
-from kinesuit.ui import overlays, theme
-from kinesuit.ui.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.layout import Box
+from kinesuit.ui import theme
 from kinesuit.ui.screens.studio.commands import Remote
 from kinesuit.ui.screens.studio.tools import SIZE, Strip, clock
 from kinesuit.ui.screens.studio.workshop import Workshop
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
+from kinesuit.ui.widgets.layout import Box
 
 
 def top(hud: Hud, box: Box, workshop: Workshop, remote: Remote) -> None:

@@ -6,13 +6,13 @@ from functools import partial
 
 from arcade import key
 
-from kinesuit.ui.layout import Box
 from kinesuit.ui.screens.studio.dialogs import Action, Help
 from kinesuit.ui.screens.studio.filing import Filing
 from kinesuit.ui.screens.studio.marking import Marking
 from kinesuit.ui.screens.studio.timeline import Timeline
 from kinesuit.ui.screens.studio.workshop import Workshop
 from kinesuit.ui.theme import Colour
+from kinesuit.ui.widgets.layout import Box
 
 
 class Mode(Flag):

@@ -6,8 +6,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from kinesuit.coach import library
-from kinesuit.coach.exercise import Kind
+from kinesuit.coach.exercise import Kind, library
 from kinesuit.errors import KinesuitError
 from kinesuit.folders import data_folder
 from kinesuit.studio import lessons

@@ -6,13 +6,13 @@ from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import curves
 from kinesuit.studio.take import Sound
 from kinesuit.ui import theme
-from kinesuit.ui.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.layout import Box
 from kinesuit.ui.screens.studio.chart import degrees_text
 from kinesuit.ui.screens.studio.commands import Remote
 from kinesuit.ui.screens.studio.marking import Marking
 from kinesuit.ui.screens.studio.tools import MILESTONE, SIZE, SOUND, clock
 from kinesuit.ui.screens.studio.workshop import Workshop
+from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
+from kinesuit.ui.widgets.layout import Box
 
 ANGLES, BONES, MARKS = range(3)
 """While live, the third list is of sensors."""

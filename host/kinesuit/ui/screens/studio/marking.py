@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from kinesuit.coach.exercise import Milestone
-from kinesuit.coach.exercise_table import LONGEST_DESCRIPTION, LONGEST_NAME
-from kinesuit.coach.sounds import SOUND_SUFFIXES
+from kinesuit.coach.exercise.sounds import SOUND_SUFFIXES
+from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_NAME
 from kinesuit.errors import KinesuitError
 from kinesuit.studio import lessons
 from kinesuit.studio.document import Document

@@ -6,11 +6,9 @@ from pathlib import Path
 
 from arcade import key
 
-from kinesuit.motion.source import MotionSource, Prompt
+from kinesuit.sources.source import MotionSource, Prompt
 from kinesuit.studio.document import Document
-from kinesuit.ui import overlays, theme
-from kinesuit.ui.hud import CENTRE, Hud
-from kinesuit.ui.layout import Box, Point
+from kinesuit.ui import theme
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.studio import bars
 from kinesuit.ui.screens.studio.commands import Mode, Remote, commands
@@ -22,6 +20,9 @@ from kinesuit.ui.screens.studio.timeline import Timeline
 from kinesuit.ui.screens.studio.tools import SIZE, Tools
 from kinesuit.ui.screens.studio.viewport import Viewport
 from kinesuit.ui.screens.studio.workshop import Workshop
+from kinesuit.ui.widgets import overlays
+from kinesuit.ui.widgets.hud import CENTRE, Hud
+from kinesuit.ui.widgets.layout import Box, Point
 from kinesuit.ui.window import SHORTCUT_KEYS, Window
 
 MARGIN, SIDE_WIDTH, DECK_HEIGHT = 16, 330, 178

@@ -8,7 +8,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.studio.soundtrack import Soundtrack
 from kinesuit.studio.take import Sound
 from kinesuit.studio.transport import Transport
-from kinesuit.ui import sound
+from kinesuit.ui.audio import sound
 
 
 class Speaker:

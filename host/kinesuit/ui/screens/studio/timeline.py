@@ -12,12 +12,12 @@ from kinesuit.studio import curves
 from kinesuit.studio.stage import Stage
 from kinesuit.studio.take import Mark, Sound, Take
 from kinesuit.ui import theme
-from kinesuit.ui.hud import Hud
-from kinesuit.ui.layout import Box
-from kinesuit.ui.plot import Plot
 from kinesuit.ui.screens.studio import chart
 from kinesuit.ui.screens.studio.tools import MILESTONE, SOUND, Tools
 from kinesuit.ui.screens.studio.workshop import Workshop
+from kinesuit.ui.widgets.hud import Hud
+from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets.plot import Plot
 
 LIVE_SECONDS = 10.0
 _LEGEND_WIDTH = 132

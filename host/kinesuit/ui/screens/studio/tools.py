@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from kinesuit.ui import theme
-from kinesuit.ui.controls import Controls
-from kinesuit.ui.hud import CENTRE, Hud
-from kinesuit.ui.layout import Box, Point
 from kinesuit.ui.theme import Colour
+from kinesuit.ui.widgets.controls import Controls
+from kinesuit.ui.widgets.hud import CENTRE, Hud
+from kinesuit.ui.widgets.layout import Box, Point
 
 SIZE = 15
 ROW_HEIGHT = 27

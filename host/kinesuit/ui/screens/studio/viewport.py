@@ -8,13 +8,14 @@ from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio.stage import Framing, Stage
-from kinesuit.ui import figure, theme
-from kinesuit.ui.backdrop import Backdrop
-from kinesuit.ui.camera import FIELD_OF_VIEW, OrbitCamera, View
-from kinesuit.ui.layout import Box, Point
-from kinesuit.ui.mesh import loft, sphere
-from kinesuit.ui.scene import Scene, transforms
+from kinesuit.ui import theme
+from kinesuit.ui.render import figure
+from kinesuit.ui.render.backdrop import Backdrop
+from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
+from kinesuit.ui.render.mesh import loft, sphere
+from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.theme import Colour
+from kinesuit.ui.widgets.layout import Box, Point
 from kinesuit.ui.window import Window
 
 _BONE = loft([(0, 0, 0, 0), (0.12, 0.85, 0.85, 0), (0.25, 1, 1, 0), (0.95, 0.35, 0.35, 0), (1, 0, 0, 0)], 8)

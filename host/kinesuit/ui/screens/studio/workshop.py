@@ -7,15 +7,15 @@ from functools import partial
 
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.skeleton import Clip
-from kinesuit.motion.source import MotionSource, Prompt, Update
+from kinesuit.sources.feed import Feed
+from kinesuit.sources.source import MotionSource, Prompt, Update
 from kinesuit.studio import curves
 from kinesuit.studio.document import Document
 from kinesuit.studio.live import Live
 from kinesuit.studio.puppet import Puppet
 from kinesuit.studio.stage import Framing, Stage
 from kinesuit.studio.upright import UP_AXES
-from kinesuit.ui import sound
-from kinesuit.ui.feed import Feed
+from kinesuit.ui.audio import sound
 from kinesuit.ui.screens.studio.desk import Desk
 from kinesuit.ui.screens.studio.dialogs import Action, Picker
 from kinesuit.ui.screens.studio.speaker import Speaker

@@ -1,0 +1,48 @@
+"""The options that choose a firmware and its settings."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from kinesuit.link.settings import choices
+from kinesuit.link.wire import messages
+
+
+def firmware_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options, and pass them to the command as `firmware` and `settings`."""
+
+    @click.option(
+        "--firmware",
+        default="node",
+        show_default=True,
+        metavar="F",
+        help="What samples are fed to: hub, m7, node, node-cpython, or a board's port.",
+    )
+    @click.option(
+        "--filter", type=click.Choice(list(choices(messages.Filter)), False), help="[default: fusion]"
+    )
+    @click.option(
+        "--detector", type=click.Choice(list(choices(messages.Detector)), False), help="[default: push]"
+    )
+    @click.option(
+        "--average-window",
+        type=click.IntRange(1, messages.MAX_AVERAGE_WINDOW),
+        metavar="N",
+        help="Samples averaged before the filter.  [default: 1 for fusion, 20 for gyro-free]",
+    )
+    @click.option("--magnetometer/--no-magnetometer", default=None, help="Use or ignore magnetometers.")
+    @click.option(
+        "--rate",
+        type=click.IntRange(25, 1000),
+        metavar="HZ",
+        help="How often a board reports. Lower it on a crowded radio.",
+    )
+    @functools.wraps(command)
+    def with_settings(**options: Any) -> None:
+        names = "filter", "detector", "average_window", "magnetometer", "rate"
+        settings = {name: options.pop(name) for name in names}
+        command(settings=settings, **options)
+
+    return with_settings

@@ -1,0 +1,115 @@
+"""What the commands that open a window share."""
+
+import functools
+import math
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kinesuit.errors import KinesuitError
+
+if TYPE_CHECKING:
+    from kinesuit.motion.gltf.character import Character
+    from kinesuit.ui.screen import Screen
+    from kinesuit.ui.window import Window
+
+SCREENSHOT_SECONDS = 1.0
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class NoWindowError(KinesuitError):
+    """There is no display, or it lacks OpenGL 3.3."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"This needs a window, but {reason}. `kinesuit mirror` runs in the terminal.")
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Ending:
+    """When a screen closes by itself, where it then saves its picture, and whom it shows until then."""
+
+    after: float | None = None
+    screenshot: Path | None = None
+    character: "Character | None" = None
+
+
+def screen_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --character, --bone-map, --screenshot and --after, and pass them to the command as `ending`."""
+
+    @click.option(
+        "--character",
+        type=_FILE,
+        metavar="FILE.glb",
+        help="A skinned glTF character, in place of the built-in figure.",
+    )
+    @click.option("--bone-map", type=_FILE, metavar="FILE.toml", help="Names the character's unusual joints.")
+    @click.option(
+        "--screenshot",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="FILE.png",
+        help="Save the window at the end of --after. Needs no display.",
+    )
+    @click.option("--after", type=float, metavar="SECONDS", help="Run this long, then exit.")
+    @functools.wraps(command)
+    def with_ending(
+        screenshot: Path | None,
+        after: float | None,
+        character: Path | None,
+        bone_map: Path | None,
+        **others: Any,
+    ) -> None:
+        if after is not None and not 0 <= after < math.inf:
+            raise click.BadParameter("give zero or more seconds", param_hint="--after")
+        if screenshot and screenshot.suffix.lower() != ".png":
+            raise click.BadParameter("the name must end in .png", param_hint="--screenshot")
+        if screenshot and after is None:
+            after = SCREENSHOT_SECONDS
+        if bone_map and not character:
+            raise click.UsageError("--bone-map needs --character.")
+        command(
+            ending=Ending(after, screenshot, _read_character(character, bone_map) if character else None),
+            **others,
+        )
+
+    return with_ending
+
+
+def _read_character(path: Path, bone_map: Path | None) -> "Character":
+    from kinesuit.motion.gltf import character
+    from kinesuit.motion.gltf.bone_map import read_bone_map
+
+    return character.read(path, read_bone_map(bone_map) if bone_map else None)
+
+
+def open_window(ending: Ending) -> "Window":
+    """Call this before importing any screen: Arcade chooses between a display and none as it is imported."""
+    if sys.platform.startswith("linux") and not os.environ.get("DISPLAY"):
+        if not ending.screenshot:
+            raise NoWindowError("there is no display")
+        os.environ["ARCADE_HEADLESS"] = "True"
+    try:
+        from kinesuit.ui import display
+
+        opened = display.open_window()
+    # Each system's drivers fail in their own way, and pyglet's exceptions share no base class.
+    except Exception as error:
+        raise NoWindowError(f"a window with OpenGL 3.3 cannot be opened ({error})") from error
+    if ending.character:
+        from kinesuit.ui.render.character import CharacterFigure
+
+        opened.figure = CharacterFigure(ending.character)
+    return opened
+
+
+def run_screen(screen: "Screen", ending: Ending) -> None:
+    """Run until the user leaves, presses Ctrl-C, or the time is up."""
+    with suppress(KeyboardInterrupt):
+        screen.window.play(screen, ending.after, ending.screenshot)

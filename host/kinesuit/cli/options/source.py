@@ -1,0 +1,56 @@
+"""The options that say where a command's motion comes from."""
+
+import functools
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from kinesuit.cli.options.firmware import firmware_options
+from kinesuit.sources.choice import SourceChoice
+
+
+def _window(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    number = r"\s*(\d+(?:[.,]\d*)?)\s*"
+    match = re.fullmatch(f"{number}[:-]{number}", text)
+    start, end = (float(part.replace(",", ".")) for part in match.groups()) if match else (0, 0)
+    if not start < end < math.inf:
+        raise click.BadParameter("give the first and last second, such as 2:5")
+    return start, end
+
+
+def source_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options, and pass them to the command as `source`, a `SourceChoice`."""
+
+    @click.option(
+        "--source",
+        metavar="SOURCE",
+        help="A board's port, a raw recording, a saved stream.bin, a BVH file, PLUG_IN.py[:ARGUMENT], "
+        "'board' or 'simulated'.  [default: every board that is found]",
+    )
+    @click.option(
+        "--pose",
+        type=click.Choice(["standing", "t-pose"], case_sensitive=False),
+        default="standing",
+        show_default=True,
+        help="The still pose that calibration starts from.",
+    )
+    @click.option(
+        "--calibrate",
+        metavar="FROM:TO",
+        callback=_window,
+        help="The seconds of a recording in which that pose is held.  [default: its first still seconds]",
+    )
+    @firmware_options
+    @functools.wraps(command)
+    def with_source(**options: Any) -> None:
+        chosen = (options.pop(name) for name in ("source", "firmware", "settings", "pose", "calibrate"))
+        command(source=SourceChoice(*chosen), **options)
+
+    return with_source

@@ -1,0 +1,58 @@
+"""Exercises as plain text, for `kinesuit exercise`."""
+
+import math
+from collections.abc import Sequence
+
+import click
+
+from kinesuit.cli.terminal.table import print_table
+from kinesuit.coach.authoring.advice import advice_on
+from kinesuit.coach.authoring.trimming import Span
+from kinesuit.coach.exercise import Exercise, library
+
+_NOTICE = "No clinician made or reviewed the bundled exercises. Kinesuit is not a medical device."
+
+
+def print_catalogue(exercises: Sequence[Exercise]) -> None:
+    rows = [
+        (e.id, e.name, e.kind, _dose(e), "bundled" if e in library.bundled() else "yours") for e in exercises
+    ]
+    print_table(("Id", "Name", "Kind", "Sets × repetitions", "From"), rows)
+    click.echo(f"\n{_NOTICE}\nYour own are in {library.user_folder()}")
+
+
+def print_details(exercise: Exercise) -> None:
+    milestones = [
+        (
+            f"{m.time:.2f} s",
+            f"{m.hold:g} s",
+            m.name,
+            m.description + (f" [{m.sound.name}]" if m.sound else ""),
+        )
+        for m in exercise.milestones
+    ]
+    angles = [(key.name, f"±{math.degrees(key.tolerance):.3g}°") for key in exercise.key_angles]
+    levels = [
+        (level.name, *(f"×{s:g}" for s in (level.tolerance_scale, level.hold_scale, level.range_scale)))
+        for level in exercise.levels
+    ]
+    title = f"{exercise.name} ({exercise.kind}): {exercise.motion.duration:.2f} s, {_dose(exercise)}"
+    click.echo(f"{title}\n{exercise.description}".strip())
+    for header, rows in (
+        (("Time", "Hold", "Milestone", "Description"), milestones),
+        (("Key angle", "Tolerance"), angles),
+        (("Level", "Tolerances", "Holds", "Range"), levels),
+    ):
+        click.echo()
+        print_table(header, rows)
+    for advice in advice_on(exercise):
+        click.echo(f"\nNote: {advice}")
+
+
+def print_repetitions(spans: Sequence[Span]) -> None:
+    rows = [(str(number), f"{start:.2f} s", f"{end:.2f} s") for number, (start, end) in enumerate(spans, 1)]
+    print_table(("Repetition", "From", "To"), rows)
+
+
+def _dose(exercise: Exercise) -> str:
+    return f"{exercise.sets} × {exercise.repetitions}{', either side' if exercise.one_sided else ''}"

@@ -1,0 +1,148 @@
+"""Repetitions, each with its score, its motion and the exercise as it was asked for."""
+
+import json
+import math
+import uuid
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from kinesuit.clinic.attempt import Attempt, extremes_of
+from kinesuit.clinic.player import Player
+from kinesuit.clinic.programme import Prescription
+from kinesuit.clinic.store import packed_motion
+from kinesuit.clinic.store.database import Database, StoreError
+from kinesuit.clinic.store.players import require
+from kinesuit.clinic.store.snapshots import Snapshots
+from kinesuit.coach.exercise import Exercise, Side
+from kinesuit.coach.scoring.result import Score
+from kinesuit.motion.mirror import mirror_name
+from kinesuit.motion.pose import Motion
+
+_PAGE = 100
+
+
+class Attempts:
+    def __init__(self, database: Database, snapshots: Snapshots) -> None:
+        self._database = database
+        self._snapshots = snapshots
+
+    def save(
+        self,
+        player: Player,
+        exercise: Exercise,
+        motion: Motion,
+        score: Score,
+        *,
+        lesson: str,
+        level: int,
+        set_number: int,
+        simulated: bool,
+        prescription: Prescription | None = None,
+        time: datetime | None = None,
+    ) -> Attempt:
+        """It is on the disk when this returns. Any thread may call it.
+
+        `exercise` is the one that was scored: after `at_level` and `mirrored`, or `Prescription.tailored`.
+        Sets count from 1. A `time` needs a time zone.
+        """
+        packed = packed_motion.pack(motion)
+        extremes = extremes_of(packed_motion.unpack(packed))
+        side = Side(mirror_name(exercise.side)) if exercise.side and score.mirrored else exercise.side
+        with self._database.writing() as connection:
+            require(connection, player)
+            attempt = Attempt(
+                id=uuid.uuid4().hex,
+                player=player,
+                time=time or datetime.now().astimezone(),
+                lesson=lesson,
+                exercise_id=exercise.id,
+                exercise_name=exercise.name,
+                snapshot=self._snapshots.keep(player, exercise),
+                level=level,
+                level_name=exercise.levels[level if len(exercise.levels) > 1 else 0].name,
+                side=side,
+                set_number=set_number,
+                prescription_id=prescription.id if prescription else None,
+                simulated=simulated,
+                score=score,
+                extremes=extremes,
+            )
+            self.insert(attempt, packed)
+        return attempt
+
+    def insert(self, attempt: Attempt, packed: bytes) -> bool:
+        """False if the player has it already."""
+        keys = (
+            attempt.time.timestamp(),
+            attempt.time.date().isoformat(),
+            attempt.exercise_id,
+            attempt.lesson,
+        )
+        with self._database.writing() as connection:
+            added = connection.execute(
+                "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                (attempt.player.id, attempt.id, *keys, json.dumps(attempt.to_data(), separators=(",", ":"))),
+            )
+            if added.rowcount:
+                connection.execute("INSERT INTO motions VALUES (?, ?)", (added.lastrowid, packed))
+            return bool(added.rowcount)
+
+    def of(
+        self,
+        player: Player,
+        *,
+        exercise_id: str | None = None,
+        lesson: str | None = None,
+        first: date = date.min,
+        last: date = date.max,
+        newest: int | None = None,
+    ) -> list[Attempt]:
+        """Oldest first. `newest` keeps only that many, from the end."""
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                "SELECT data FROM attempts WHERE player = ? AND exercise = coalesce(?, exercise) "
+                "AND lesson = coalesce(?, lesson) AND day BETWEEN ? AND ? "
+                "ORDER BY time DESC, number DESC LIMIT coalesce(?, -1)",
+                (player.id, exercise_id, lesson, first.isoformat(), last.isoformat(), newest),
+            ).fetchall()
+        return [Attempt.from_data(player, json.loads(data)) for (data,) in reversed(rows)]
+
+    def with_motions(self, player: Player, first: date) -> Iterator[tuple[Attempt, bytes]]:
+        """Oldest first, each with its packed motion. A page at a time, so that no lesson is kept waiting."""
+        after = (-math.inf, 0)
+        while True:
+            with self._database.reading() as connection:
+                rows = connection.execute(
+                    "SELECT time, number, data, packed FROM attempts JOIN motions ON attempt = number "
+                    "WHERE player = ? AND day >= ? AND (time, number) > (?, ?) ORDER BY time, number LIMIT ?",
+                    (player.id, first.isoformat(), *after, _PAGE),
+                ).fetchall()
+            if not rows:
+                return
+            yield from ((Attempt.from_data(player, json.loads(data)), packed) for *_, data, packed in rows)
+            after = rows[-1][:2]
+
+    def count(self, player: Player) -> int:
+        with self._database.reading() as connection:
+            return int(
+                connection.execute("SELECT count(*) FROM attempts WHERE player = ?", (player.id,)).fetchone()[
+                    0
+                ]
+            )
+
+    def packed(self, attempt: Attempt) -> bytes:
+        with self._database.reading() as connection:
+            row = connection.execute(
+                "SELECT packed FROM attempts JOIN motions ON attempt = number WHERE player = ? AND id = ?",
+                (attempt.player.id, attempt.id),
+            ).fetchone()
+        if not row:
+            raise StoreError(f"{attempt.player.name} has been deleted.")
+        return bytes(row[0])
+
+    def motion(self, attempt: Attempt) -> Motion:
+        return packed_motion.unpack(self.packed(attempt))
+
+    def exercise(self, attempt: Attempt) -> Exercise:
+        """As it was scored, whatever has been edited since."""
+        return self._snapshots.load(attempt.player, attempt.snapshot)

@@ -1,0 +1,24 @@
+"""Who was last chosen in the menu. The file holds the player's id alone, and losing it loses nothing."""
+
+from pathlib import Path
+
+from kinesuit.clinic.store import Player, Store
+from kinesuit.formats import files
+
+
+def remember_player(store: Store, player: Player) -> None:
+    with files.replacing(_path(store)) as scratch:
+        scratch.write_text(player.id, encoding="utf-8")
+
+
+def last_player(store: Store) -> Player | None:
+    """With none chosen yet, the only player there is."""
+    path, players = _path(store), store.players.all()
+    chosen = path.read_text(encoding="utf-8", errors="replace").strip() if path.exists() else None
+    if chosen is None and len(players) == 1:
+        return players[0]
+    return next((player for player in players if player.id == chosen), None)
+
+
+def _path(store: Store) -> Path:
+    return store.path.with_name("last-player.v1")

@@ -1,0 +1,37 @@
+"""Exercises as they were when prescribed or performed, so that editing one never changes a past result."""
+
+from functools import lru_cache
+
+from kinesuit.clinic.player import Player
+from kinesuit.clinic.store.database import Database
+from kinesuit.coach.exercise import Exercise, packing
+from kinesuit.errors import KinesuitError
+
+hash_of = lru_cache(64)(packing.content_hash)
+_unpack = lru_cache(64)(packing.unpack)
+
+
+class Snapshots:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def keep(self, player: Player, exercise: Exercise) -> str:
+        """Returns its hash. The same content is kept once."""
+        key = (player.id, hash_of(exercise))
+        with self._database.writing() as connection:
+            if not connection.execute(
+                "SELECT 1 FROM snapshots WHERE player = ? AND hash = ?", key
+            ).fetchone():
+                connection.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (*key, packing.pack(exercise)))
+        return key[1]
+
+    def packed(self, player: Player, hash: str) -> bytes:
+        with self._database.reading() as connection:
+            query = "SELECT packed FROM snapshots WHERE player = ? AND hash = ?"
+            row = connection.execute(query, (player.id, hash)).fetchone()
+        if not row:
+            raise KinesuitError(f"One of {player.name}'s exercises is missing.")
+        return bytes(row[0])
+
+    def load(self, player: Player, hash: str) -> Exercise:
+        return _unpack(self.packed(player, hash))

@@ -1,0 +1,1 @@
+"""Tables, TOML and safe writing: one reader and one writer of each, for everyone."""

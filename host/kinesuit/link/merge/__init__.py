@@ -1,0 +1,1 @@
+"""However many boards, found as they come and go, as one wearer on one clock."""

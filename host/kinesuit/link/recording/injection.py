@@ -1,0 +1,128 @@
+"""Feeding samples to firmware in place of its chips."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from kinesuit.errors import KinesuitError
+from kinesuit.link.device import Device
+from kinesuit.link.events import RawSample
+from kinesuit.link.link import Link
+from kinesuit.link.settings import Settings, to_wire
+from kinesuit.link.transports import Transport
+from kinesuit.link.wire import messages
+from kinesuit.link.wire.clock import to_device_time
+from kinesuit.link.wire.messages import Message, ResetKind, Setting
+
+_MESSAGES_A_WRITE = 100
+_NO_FIELD = (0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Feed:
+    sensors: Sequence[str]
+    start: float
+    instants: Iterable[Sequence[RawSample]]
+    """The samples, grouped by their time, in order."""
+
+
+def number_sensors(names: Sequence[str]) -> dict[str, int]:
+    """`sensor_7` keeps its number, and segments take the lowest ones left."""
+    numbers = {name: int(name.removeprefix("sensor_")) for name in names if name.startswith("sensor_")}
+    free = [number for number in range(messages.MAX_SENSORS) if number not in numbers.values()]
+    segments = [name for name in names if name not in numbers]
+    if len(segments) > len(free):
+        raise KinesuitError(f"The firmware takes at most {messages.MAX_SENSORS} sensors, not {len(names)}.")
+    return numbers | dict(zip(segments, free, strict=False))
+
+
+class Injection:
+    """Starts a device afresh, on default settings but for those given, ready for a feed."""
+
+    def __init__(self, device: Device, feed: Feed, settings: Settings) -> None:
+        self._device = device
+        self._feed = feed
+        self._numbers = number_sensors(feed.sensors)
+        changes = [(setting, 0, value) for setting, value in to_wire(settings)]
+        for name, number in self._numbers.items():
+            if name.upper() in messages.Segment.__members__:
+                changes.append((Setting.SEGMENT, number, messages.Segment[name.upper()]))
+        device.command(messages.Reset, ResetKind.DEFAULTS)
+        device.interpreter.clock.expect_restart_at(feed.start)
+        device.command(messages.Inject, to_device_time(feed.start))
+        for change in changes:
+            device.command(messages.Configure, *change)
+        # The first raw samples may come a frame before the Health that names their sensors.
+        for name, number in self._numbers.items():
+            device.interpreter.names[number] = name
+
+    def run(self) -> None:
+        """Feed everything as fast as the device takes it, and wait for its last word."""
+        batch: list[Message] = []
+        for _, instant in self._instants():
+            batch += instant
+            if len(batch) >= _MESSAGES_A_WRITE:
+                self._device.send(batch)
+                batch = []
+        self._device.send(batch)
+        self._drain()
+
+    def run_in_real_time(self, stop: threading.Event) -> None:
+        origin = time.perf_counter() - self._feed.start
+        for due, instant in self._instants():
+            if stop.wait(origin + due - time.perf_counter()):
+                return
+            self._device.send(instant)
+        self._drain()
+
+    def end(self) -> None:
+        """Give a real board back its chips and settings. The next host does so if this fails."""
+        with suppress(KinesuitError):
+            self._device.send([messages.Reset(0, ResetKind.STORED)])
+
+    def _drain(self) -> None:
+        self._device.command(messages.Query, Setting.RATE, 0)
+
+    def _instants(self) -> Iterator[tuple[float, list[Message]]]:
+        numbers = self._numbers
+        for samples in self._feed.instants:
+            now_us = to_device_time(samples[0].time)
+            instant: list[Message] = [
+                messages.Sample(numbers[sensor], field is not None, now_us, gyro, accel, field or _NO_FIELD)
+                for _, sensor, gyro, accel, field in samples
+            ]
+            instant.append(messages.Advance(now_us))
+            yield samples[0].time, instant
+
+
+class FedLink(Link):
+    """A link to firmware that is being fed in real time."""
+
+    def __init__(self, transport: Transport, feed: Feed, settings: Settings) -> None:
+        super().__init__(transport)
+        try:
+            self._injection = Injection(self._device, feed, settings)
+        except BaseException:
+            super().close()
+            raise
+        self._stop = threading.Event()
+        self._feeder = threading.Thread(target=self._feed, name="feed firmware", daemon=True)
+        self._feeder.start()
+
+    @property
+    def finished(self) -> bool:
+        return super().finished or not self._feeder.is_alive()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._feeder.join(0.5)
+        if not self._feeder.is_alive():
+            self._injection.end()
+        super().close()
+        self._feeder.join()
+
+    def _feed(self) -> None:
+        with suppress(KinesuitError):  # the device reports it as the link's fault
+            self._injection.run_in_real_time(self._stop)

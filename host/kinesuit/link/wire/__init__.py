@@ -1,0 +1,1 @@
+"""The protocol on the wire: messages, frames, and one device's clock."""

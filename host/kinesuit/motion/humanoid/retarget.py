@@ -1,0 +1,120 @@
+"""Carrying movement between any humanoid skeleton and the standard body."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from kinesuit.link.segments import Segment
+from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.humanoid import axes as humanoid_axes
+from kinesuit.motion.humanoid.axes import Figure
+from kinesuit.motion.humanoid.joints import find_joints
+from kinesuit.motion.pose import Motion, Pose
+from kinesuit.motion.quaternion import Array
+from kinesuit.motion.skeleton import NO_PARENT, Clip, Skeleton
+
+_FITTED_FRAMES = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """How a skeleton corresponds to the standard body."""
+
+    skeleton: Skeleton
+    joints: dict[Segment, int]
+    """The joint that turns each segment that the skeleton has."""
+    alignments: dict[Segment, Array]
+    """From each of those segments' axes to its joint's."""
+    axes: Array
+    """From the skeleton's world to east-north-up."""
+    scale: float
+    """Metres to the unit, such that its legs are as long as the standard body's."""
+    relaxed: Array
+    """(joints, 4): the local rotations of the joints that no segment turns."""
+
+    @classmethod
+    def fit(cls, source: Skeleton | Clip, bone_map: Mapping[str, str] | None = None) -> Self:
+        """Raises NotHumanoidError. `bone_map` gives the names of unusual joints, by segment.
+
+        A skeleton is enough if it rests in a posture, such as a T or an A. A clip also shows how the hinges
+        bend and which way is up, and so serves for skeletons whose bones all lie along one axis.
+        """
+        clip = source if isinstance(source, Clip) else Clip.at_rest(source)
+        clip = clip[:: 1 + len(clip) // _FITTED_FRAMES]
+        skeleton = replace(clip.skeleton, offsets=np.median(clip.translations, axis=0))
+        clip = replace(clip, skeleton=skeleton)
+        joints = find_joints(skeleton, bone_map)
+        reference, rest_stands = humanoid_axes.reference_pose(clip, joints)
+        moving = Figure(clip, joints)
+        alignments = humanoid_axes.align(moving, Figure(reference, joints), rest_stands)
+        rest_up = quaternion.rotate(alignments[Segment.PELVIS], quaternion.Z) if rest_stands else None
+        axes = humanoid_axes.world_axes(humanoid_axes.find_up(moving, rest_up))
+        scale = (anatomy.THIGH_LENGTH + anatomy.SHANK_LENGTH) / moving.leg_length
+        return cls(skeleton, joints, alignments, axes, scale, reference.rotations[0])
+
+    def to_motion(self, clip: Clip) -> Motion:
+        """The clip on the standard body, with the file's own origin. A missing segment follows its parent."""
+        figure = Figure(clip, self.joints)
+        rotations: dict[Segment, Array] = {}
+        for segment in Segment:
+            rotations[segment] = (
+                quaternion.multiply(self.axes, figure.rotation(segment), self.alignments[segment])
+                if segment in self.joints
+                else rotations[anatomy.PARENT[segment]]
+            )
+        positions = quaternion.rotate(self.axes, figure.hips) * self.scale
+        return Motion(clip.frame_time, np.stack([*rotations.values()], 1), positions, frozenset(self.joints))
+
+    def to_clip(self, motion: Motion) -> Clip:
+        return Clip(self.skeleton, motion.frame_time, *self._follow(motion.rotations, motion.positions))
+
+    def pose(self, pose: Pose) -> tuple[Array, Array]:
+        """The local rotations and translations that put the skeleton in a pose, as `to_world` takes them."""
+        return self._follow(pose.rotations, pose.position)
+
+    def _follow(self, rotations: Array, pelvis: Array) -> tuple[Array, Array]:
+        below, above, share = self._drivers
+        turns = quaternion.slerp(rotations[..., below, :], rotations[..., above, :], share)
+        to_file = quaternion.inverse(self.axes)
+        local = self.skeleton.to_local(quaternion.multiply(to_file, turns, self._neutral))
+        translations = np.tile(self.skeleton.offsets, (*local.shape[:-2], 1, 1))
+        _, positions = self.skeleton.to_world(local, translations)
+        hips = positions[..., [self.joints[Segment.LEFT_THIGH], self.joints[Segment.RIGHT_THIGH]], :].mean(-2)
+        root = self.skeleton.lineage(self.joints[Segment.PELVIS])[-1]
+        translations[..., root, :] += quaternion.rotate(to_file, pelvis) / self.scale - hips
+        return local, translations
+
+    @cached_property
+    def _neutral(self) -> Array:
+        """(joints, 4): from each joint's axes to east-north-up, in the neutral pose."""
+        relaxed, _ = self.skeleton.to_world(self.relaxed, self.skeleton.offsets)
+        corrections = {
+            segment: quaternion.inverse(quaternion.multiply(relaxed[joint], self.alignments[segment]))
+            for segment, joint in self.joints.items()
+        }
+        return quaternion.multiply([corrections[segment] for segment in self._owners], relaxed)
+
+    @cached_property
+    def _owners(self) -> list[Segment]:
+        """The segment that each joint is part of."""
+        segments = {joint: segment for segment, joint in self.joints.items()}
+        owners: list[Segment] = []
+        for joint, parent in enumerate(self.skeleton.parents):
+            owners.append(segments.get(joint, Segment.PELVIS if parent == NO_PARENT else owners[parent]))
+        return owners
+
+    @cached_property
+    def _drivers(self) -> tuple[list[int], list[int], Array]:
+        """Each joint turns a share of the way from one segment to another, so that spine and neck curve."""
+        below = [anatomy.INDEX[segment] for segment in self._owners]
+        above, share = below.copy(), np.zeros(len(below))
+        for segment in {Segment.TRUNK, Segment.HEAD} & self.joints.keys():
+            base = self.joints.get(anatomy.PARENT[segment], self.joints[Segment.PELVIS])
+            fixed = self.skeleton.lineage(base) + self.skeleton.lineage(self.joints[Segment.LEFT_THIGH])
+            column = [joint for joint in self.skeleton.lineage(self.joints[segment]) if joint not in fixed]
+            for step, joint in enumerate(reversed(column), 1):
+                above[joint], share[joint] = anatomy.INDEX[segment], step / len(column)
+        return below, above, share

@@ -1,0 +1,61 @@
+"""The skeleton on which Kinesuit saves its own takes: Y up, centimetres, a T-pose, and the usual names.
+
+BVH has no room for notes that every reader would skip, so a joint's rotation order says whether its segment
+was measured (ZXY) or inferred (ZYX). The names and offsets are the layout's version: a file that differs in
+either is read like any other humanoid's.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kinesuit.link.segments import Segment
+from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.humanoid import axes as humanoid_axes
+from kinesuit.motion.humanoid.retarget import Rig
+from kinesuit.motion.pose import Motion
+from kinesuit.motion.skeleton import NO_PARENT, Clip, Skeleton
+
+_MEASURED, _INFERRED = "ZXY", "ZYX"
+_CENTIMETRE = 0.01
+_ARM, _LEG = ("Arm", "ForeArm", "Hand"), ("UpLeg", "Leg", "Foot")
+_NAMES = (
+    "Hips",
+    "Spine",
+    "Head",
+    *(s + bone for limb in (_ARM, _LEG) for s in ("Left", "Right") for bone in limb),
+)
+
+
+def _rig() -> Rig:
+    axes = humanoid_axes.world_axes(quaternion.Y)
+    raised = [(1 if "left" in s else -1) * s.endswith(("arm", "hand")) * np.pi / 2 for s in Segment]
+    t_pose = quaternion.multiply(quaternion.inverse(axes), quaternion.about(quaternion.Y, raised))
+    parents = [anatomy.INDEX[anatomy.PARENT[s]] if s in anatomy.PARENT else NO_PARENT for s in Segment]
+    leaves = [joint for joint in range(len(parents)) if joint not in parents]
+    offsets = quaternion.rotate(t_pose[parents], anatomy.OFFSETS) / _CENTIMETRE
+    ends = quaternion.rotate(t_pose, anatomy.ENDS)[leaves] / _CENTIMETRE
+    skeleton = Skeleton(_NAMES, tuple(parents), offsets, tuple(leaves), ends)
+    alignments = dict(zip(Segment, t_pose, strict=True))
+    return Rig(skeleton, anatomy.INDEX, alignments, axes, _CENTIMETRE, Clip.at_rest(skeleton).rotations[0])
+
+
+_RIG = _rig()
+
+
+def is_take(skeleton: Skeleton) -> bool:
+    own = _RIG.skeleton
+    same_tree = (skeleton.names, skeleton.parents) == (own.names, own.parents)
+    return same_tree and np.allclose(skeleton.offsets[1:], own.offsets[1:], atol=1e-3)
+
+
+def to_take(motion: Motion) -> Clip:
+    orders = tuple(_MEASURED if segment in motion.tracked else _INFERRED for segment in Segment)
+    return replace(_RIG.to_clip(motion), skeleton=replace(_RIG.skeleton, rotation_orders=orders))
+
+
+def from_take(clip: Clip) -> Motion:
+    orders = dict(zip(Segment, clip.skeleton.rotation_orders, strict=False))
+    # Another tool may have saved it again with one order throughout.
+    tracked = frozenset(segment for segment in Segment if orders.get(segment) != _INFERRED)
+    return replace(_RIG.to_motion(clip), tracked=tracked or frozenset(Segment))

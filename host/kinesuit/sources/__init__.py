@@ -1,0 +1,1 @@
+"""Where motion comes from. What `--source` means is decided here, once."""

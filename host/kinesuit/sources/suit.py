@@ -1,0 +1,81 @@
+"""A suit, live or replayed through firmware, as a motion source."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
+from kinesuit.motion.body import Body, Calibration
+from kinesuit.sources.source import MotionSource, Update
+
+_STALL_SECONDS = 1.0
+_KEPT_SECONDS = 0.1
+
+
+class EventStream(Protocol):
+    """What a suit needs of a `kinesuit.link.Link`."""
+
+    @property
+    def fault(self) -> str: ...
+    @property
+    def finished(self) -> bool: ...
+    def events(self) -> Sequence[Event]: ...
+    def close(self) -> None: ...
+
+
+class Suit(MotionSource):
+    """With no calibration, it prompts the wearer through one that starts from the still `pose`."""
+
+    def __init__(
+        self, link: EventStream, label: str, pose: str = "standing", calibration: Calibration | None = None
+    ) -> None:
+        self.label = label
+        self.orientations = Orientations(0.0, {})
+        """The newest orientation of every sensor, on the body or not, as the firmware sent it."""
+        self._link = link
+        self._body = Body(pose, calibration)
+        self._health: dict[str, Health] = {}
+        self._read_at = 0.0
+
+    def read(self, now: float) -> Update:
+        """After more than a second without a read, stale poses and jumps are dropped.
+
+        A caller that wants every pose however late, such as a recorder, keeps `now` at zero.
+        """
+        # Asked first, so that events which arrive with the end are not left behind.
+        finished = self._link.finished
+        events = self._link.events()
+        # Calibration reads the whole of a movement, however late it is told.
+        if now - self._read_at > _STALL_SECONDS and not self._body.prompt:
+            events = _without_backlog(events)
+        self._read_at = now
+        poses, jumps = [], []
+        newest, quaternions = self.orientations.time, dict(self.orientations.quaternions)
+        for event in events:
+            if isinstance(event, Orientations):
+                poses.append(self._body.feed(event))
+                newest = event.time
+                quaternions.update(event.quaternions)
+            elif isinstance(event, Health):
+                self._health[event.sensor] = event
+                self._body.note(event)
+                if not event.present:
+                    quaternions.pop(event.sensor, None)
+            elif isinstance(event, Takeoff | Landing):
+                jumps.append(event)
+        self.orientations = Orientations(newest, quaternions)
+        sensors, bare = list(self._health.values()), [e for e in events if isinstance(e, Orientations)]
+        return Update(poses, jumps, sensors, self._body.prompt, self._link.fault, finished, bare)
+
+    def calibrate(self) -> None:
+        self._body.calibrate()
+
+    def recentre(self) -> None:
+        self._body.recentre()
+
+    def close(self) -> None:
+        self._link.close()
+
+
+def _without_backlog(events: Sequence[Event]) -> list[Event]:
+    fresh = max((event.time for event in events), default=0.0) - _KEPT_SECONDS
+    return [event for event in events if event.time >= fresh or isinstance(event, Health)]

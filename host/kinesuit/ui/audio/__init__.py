@@ -1,0 +1,1 @@
+"""Sounds, and the coach's voice."""

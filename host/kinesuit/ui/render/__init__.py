@@ -1,0 +1,1 @@
+"""Drawing in 3D."""

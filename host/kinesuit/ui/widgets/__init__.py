@@ -1,0 +1,1 @@
+"""Flat drawing: text, controls, plots and layout."""
