@@ -4,7 +4,7 @@ import shutil
 import hypothesis
 import pytest
 
-import benchmarks
+import harness
 from kinesuit.errors import KinesuitError
 from tests.firmware.bench import TOOLS
 
@@ -20,7 +20,7 @@ def pytest_addoption(parser):
 def data():
     """The folder of public recordings."""
     try:
-        return benchmarks.data(".")
+        return harness.data(".")
     except KinesuitError as reason:
         pytest.skip(str(reason))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.decode import count_orientations, ten_sensor_stream
+from harness.workloads import count_orientations, ten_sensor_stream
 from kinesuit import Orientations
 from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS

@@ -12,8 +12,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from benchmarks import _jumps
-from benchmarks._jumps import Trial
+from harness import jumps as labelled
+from harness.jumps import Trial
 from kinesuit.bundled_files import NODE
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
@@ -47,7 +47,7 @@ class _LaunchCollector(PushDetector):
 
 
 def find_launches(trial: Trial) -> Launches:
-    recording = _jumps.read(trial.name)
+    recording = labelled.read(trial.name)
     orientations = (event for event in replay(recording) if isinstance(event, Orientations))
     collector = _LaunchCollector()
     for sample, event in zip(recording.samples(), orientations, strict=True):
@@ -97,14 +97,14 @@ def fit(trials: list[Trial]) -> dict[str, object]:
         "calm_speed": best[0],
         "jostle_cost": best[1],
         "people": len(losses),
-        "fitted": _jumps.score((trial, announce(launches[trial.name], *best)) for trial in trials),
-        "held_out": _jumps.score((t, announce(launches[t.name], *without[t.person])) for t in trials),
+        "fitted": labelled.score((trial, announce(launches[trial.name], *best)) for trial in trials),
+        "held_out": labelled.score((t, announce(launches[t.name], *without[t.person])) for t in trials),
         "held_out_fits": [f"{calm}, {cost}" for calm, cost in sorted(set(without.values()))],
     }
 
 
 if __name__ == "__main__":
     try:
-        print(json.dumps(fit(_jumps.trials()), indent=2))
+        print(json.dumps(fit(labelled.trials()), indent=2))
     except KinesuitError as reason:
         sys.exit(str(reason))

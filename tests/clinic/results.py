@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks._patient import perform
+from harness.patient import perform
 from kinesuit.clinic import prescribing
 from kinesuit.clinic.store import Programme
 from kinesuit.coach.exercise import library

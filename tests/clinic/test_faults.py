@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from benchmarks import store_kills
+from harness import store_kills
 from kinesuit.clinic import exchange
 from kinesuit.clinic.report import write_report
 from kinesuit.clinic.store import Store, StoreError
@@ -24,7 +24,7 @@ def files_limited_to(size):
 
 def test_the_store_is_whole_after_a_lesson_is_killed(need):
     need("g++")
-    assert store_kills.measure(kills=2)["value"] == 2
+    assert store_kills.kill_lessons(kills=2)["value"] == 2
 
 
 def save_many(path, saved):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 tty = pytest.importorskip("tty", exc_type=ImportError)
-desk = pytest.importorskip("tests.radio.desk", exc_type=ImportError)
+desk = pytest.importorskip("tests.link.radio.desk", exc_type=ImportError)
 
 _BOOT = Path(__file__).with_name("board_boot.py")
 _HARD_RESET = 9

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from benchmarks.snake import coiled
+from harness.workloads import coiled
 from kinesuit.snake import arena, autopilot
 from kinesuit.snake.game import FIRST_LINKS, JUMP_HEIGHT, LINKS_AN_APPLE, POINTS_A_LEAP, STEP, Cue, Game
 from kinesuit.snake.trail import ENTRIES_A_LINK, LINK_LENGTH

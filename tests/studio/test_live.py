@@ -15,8 +15,8 @@ from kinesuit.studio.document import Document
 from kinesuit.studio.live import Live
 from kinesuit.studio.puppet import Puppet
 from kinesuit.studio.stage import Stage
+from tests.motion.bvh.test_bvh_writer import assert_readers_agree
 from tests.motion.figures import degrees_apart, restyled, squat, turn
-from tests.motion.test_bvh_writer import assert_readers_agree
 from tests.studio.creatures import HEAD, NECK, TAIL, lizard
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pybvh")

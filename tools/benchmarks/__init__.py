@@ -1,16 +1,5 @@
-"""One benchmark a module, whose `measure()` returns its figures. Modules that start with `_` are helpers."""
+"""One benchmark a module, in a folder for what it measures. Its `measure()` returns its figures."""
 
-from pathlib import Path
+from harness import ROOT
 
-from kinesuit.errors import KinesuitError
-
-ROOT = Path(__file__).resolve().parents[2]
 PLOTS = ROOT / "docs" / "images"
-
-
-def data(relative: str) -> Path:
-    """A file or folder among the public recordings, which are kept beside the project."""
-    path = ROOT.parent / "shared" / "data" / relative
-    if not path.exists():
-        raise KinesuitError(f"the public recordings are not at {path}")
-    return path

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from benchmarks._body import KNEES, degrees, follow, real_squats
-from benchmarks.knee import knee_errors, remounted, without_magnetometer
-from benchmarks.squat import run
+from harness.body import KNEES, degrees, follow, real_squats
+from harness.body.squats import run
+from harness.body.walk import knee_errors, remounted, without_magnetometer
 from kinesuit.errors import KinesuitError
 from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording import Recording

@@ -1,0 +1,1 @@
+"""The coach, Snake and the studio."""

@@ -1,0 +1,1 @@
+"""From bytes to timed events."""

@@ -1,0 +1,1 @@
+"""The body model and motion files."""
