@@ -37,7 +37,7 @@ class Person(Link):
             0,
             np.array([0.9, 0.53, 1.3]),
         )
-        self.device = self._device
+        (self.device,) = self.devices()
         self.device.command(m.Inject, 0)
         self.events()
 

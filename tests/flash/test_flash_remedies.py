@@ -13,7 +13,7 @@ from serial import SerialException
 from kinesuit import KinesuitError
 from kinesuit.cli.commands.flash import command
 from kinesuit.flash.boards import TITLES
-from kinesuit.link.port_remedy import port_remedy
+from kinesuit.link.ports import port_remedy
 from kinesuit.link.radio.node_config import RADIOS
 from kinesuit.link.transports import SerialPort
 
@@ -70,7 +70,7 @@ def test_a_port_that_is_busy_or_gone_is_called_so(flash):
 
 
 def test_a_forbidden_port_gets_its_own_group_and_windows_words_are_understood(monkeypatch):
-    monkeypatch.setattr("kinesuit.link.port_remedy.sys", SimpleNamespace(platform="linux"))
+    monkeypatch.setattr("kinesuit.link.ports.sys", SimpleNamespace(platform="linux"))
     monkeypatch.setattr(Path, "group", lambda _: "uucp")
     assert "sudo usermod -aG uucp $USER" in port_remedy("COM0", SerialException(errno.EACCES, "denied"))
     windows = "could not open port 'COM3': {}"

@@ -48,7 +48,7 @@ class Setup:
 
     def calibrate_gyros(self) -> None:
         self._narrator.wait_until_ready("Gyros: lay the sensors on a table and let go of them.")
-        pending = {name: self._link._locate(name) for name in self.sensors}
+        pending = {name: self._link.locate(name) for name in self.sensors}
         for _ in range(_GYRO_TRIES):
             for device in {device for device, _ in pending.values()}:
                 device.calibration_results.clear()
@@ -91,11 +91,11 @@ class Setup:
                 f"{len(segments)} segments were named, but there are only {len(unplaced)} sensors."
             )
         self._narrator.wait_until_ready("Placing: strap the sensors on, and stand still.")
-        places = {self._link._locate(name): messages.Segment.NONE for name in self._link.sensors()}
+        places = {self._link.locate(name): messages.Segment.NONE for name in self._link.sensors()}
         for segment in asking_order(segments):
             sensor = self._find_shaken(segment, unplaced)
             unplaced.remove(sensor)
-            places[self._link._locate(sensor)] = messages.Segment[segment.name]
+            places[self._link.locate(sensor)] = messages.Segment[segment.name]
         for (device, number), place in places.items():
             device.command(messages.Configure, Setting.SEGMENT, number, place)
         self._store("Where each sensor is worn")
@@ -153,7 +153,7 @@ class Setup:
         raise KinesuitError(self._link.fault or "The sensors have stopped sending.")
 
     def _store(self, what: str) -> None:
-        for device in self._link._devices():
+        for device in self._link.devices():
             device.command(messages.Store)
         self._narrator.say(f"{what}: stored.")
 

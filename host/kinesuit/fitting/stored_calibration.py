@@ -11,14 +11,14 @@ from kinesuit.link.wire import messages
 
 
 def read_calibration(link: Link, sensor: str) -> messages.Calibration:
-    device, number = link._locate(sensor)
+    device, number = link.locate(sensor)
     device.command(messages.QueryCalibration, number)
     return device.reply(messages.Calibration)
 
 
 def change_calibration(link: Link, sensor: str, changes: dict[str, Any]) -> None:
     _token, *fields = dataclasses.astuple(dataclasses.replace(read_calibration(link, sensor), **changes))
-    link._locate(sensor)[0].command(messages.Calibration, *fields)
+    link.locate(sensor)[0].command(messages.Calibration, *fields)
 
 
 def corrected(sample: RawSample, calibration: messages.Calibration) -> RawSample:

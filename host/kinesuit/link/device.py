@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Event
+from kinesuit.link.settings import Settings, to_wire
 from kinesuit.link.transports import Transport
 from kinesuit.link.wire import messages
 from kinesuit.link.wire.framing import Decoder, Encoder
@@ -19,7 +20,7 @@ Reply = TypeVar("Reply", bound=Message)
 
 _RETRY_SECONDS = 1.0
 _SILENT_SECONDS = 1.5
-_REPLIES = (messages.Identity, messages.Counters, messages.Calibration)
+_ANSWERS = {Ack, messages.Calibrated, messages.Identity, messages.Counters, messages.Calibration}
 
 
 class Device:
@@ -99,6 +100,10 @@ class Device:
             raise KinesuitError(f"{self.transport.name} refused {type(message).__name__}: {reason}")
         return ack.value
 
+    def configure(self, settings: Settings) -> None:
+        for setting, value in to_wire(settings):
+            self.command(messages.Configure, setting, 0, value)
+
     def hello(self) -> messages.Identity:
         self.command(messages.Hello)
         return self.reply(messages.Identity)
@@ -147,11 +152,12 @@ class Device:
         answers: list[Message] = []
         for frame in self.decoder.feed(data):
             self.heard, self._heard_at = True, time.monotonic()
-            if on_relay := self.on_relay:
-                for relay in (m for m in frame.messages if isinstance(m, messages.Relay)):
-                    on_relay(relay)
             events += self.interpreter.interpret(frame)
-            answers += (m for m in frame.messages if isinstance(m, (Ack, messages.Calibrated, *_REPLIES)))
+            for message in frame.messages:
+                if type(message) in _ANSWERS:
+                    answers.append(message)
+                elif type(message) is messages.Relay and (on_relay := self.on_relay):
+                    on_relay(message)
         # Events go first, so that an Ack means that all which came before it has been delivered.
         if events:
             self._deliver(events)

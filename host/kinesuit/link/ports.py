@@ -1,6 +1,8 @@
-"""Which serial ports may be boards, and which of those can be opened without being asked for."""
+"""Which serial ports may be boards, which can be opened unasked, and what to do if one will not open."""
 
+import errno
 import hashlib
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +23,8 @@ _ADAPTERS = {
     (0x0403, 0x6015): "esp32",  # FT231X
 }
 _SHORTEST_SERIAL_NUMBER = 5  # a CH340 has none, and most CP2102s say 0001
+_BUSY = "Another program has it open. Close any other Kinesuit, serial monitor or Thonny."
+_ABSENT = "Nothing is plugged in there."
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,21 @@ def remember(name: str) -> None:
             with suppress(OSError):  # the board still works when it is named
                 _marker(port).parent.mkdir(parents=True, exist_ok=True)
                 _marker(port).touch()
+
+
+def port_remedy(port: str, error: Exception) -> str:
+    """A sentence or two, or an empty string if the cause is unknown."""
+    number = getattr(error, "errno", None)
+    # On Windows pyserial gives no number, but quotes the error. There, a port in use is "access denied".
+    if number in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
+        return _BUSY
+    if number == errno.ENOENT or "FileNotFoundError" in str(error):
+        return _ABSENT
+    if number == errno.EACCES and sys.platform == "linux":
+        if (group := Path(port).group()) != "root":
+            return f"Permission was denied. Run `sudo usermod -aG {group} $USER`, then log out and in again."
+        return f"Permission was denied. Run `sudo chown $USER {port}` each time that it is plugged in."
+    return ""
 
 
 def _marker(port: Port) -> Path:

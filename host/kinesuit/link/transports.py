@@ -13,7 +13,7 @@ from pathlib import Path
 import serial
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.port_remedy import port_remedy
+from kinesuit.link.ports import port_remedy
 from kinesuit.link.wire.clock import signed_difference
 from kinesuit.link.wire.framing import Decoder
 

@@ -8,7 +8,7 @@ from kinesuit.coach.lesson import Lesson, Phase, Plan, Repetition
 from kinesuit.coach.student import Student
 from kinesuit.link.events import Event, RawSample
 from kinesuit.link.firmware.replay import run_feed
-from kinesuit.link.recording.injection import Feed
+from kinesuit.link.recording import Feed
 from kinesuit.motion.body import Body, Calibration
 from kinesuit.sim.acted_suit import calibration_of, virtual_suit
 from kinesuit.sources.source import Update

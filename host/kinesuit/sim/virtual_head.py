@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinesuit.link.recording.injection import Feed
+from kinesuit.link.recording import Feed
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.pose import Pose

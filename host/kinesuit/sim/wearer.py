@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording import Recording
-from kinesuit.link.recording.injection import Feed
+from kinesuit.link.recording import Feed, Recording
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.pose import Motion, Pose

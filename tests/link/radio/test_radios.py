@@ -37,7 +37,7 @@ def streams(link, *sensors, kind=Orientations):
 def name_sensors(link, *segments):
     until(lambda: len(present(link)) == len(segments))
     for spare, segment in zip(present(link), segments, strict=True):
-        device, number = link._locate(spare)
+        device, number = link.locate(spare)
         device.command(m.Configure, m.Setting.SEGMENT, number, m.Segment[segment.upper()])
         device.command(m.Store)
     streams(link, *segments)
@@ -54,7 +54,7 @@ def test_wifi_nodes_make_one_body_and_a_rebooted_one_rejoins_with_the_hosts_sett
         assert link.fault == ""
         boards[0].switch_on()
         streams(link, "head", "trunk")
-        for device in link._devices():
+        for device in link.devices():
             assert device.command(m.Query, m.Setting.DETECTOR, 0) == m.Detector.FUSED
     assert "power saving 0" in boards[0].diary()
 
@@ -87,7 +87,7 @@ def test_a_node_on_usb_and_radio_counts_once_and_carries_on_when_one_fails(desk,
     with found() as link:
         desk.plug(board.port)
         until(lambda: {c.stage for c in link.connections} == {Stage.JOINED, Stage.STANDING_BY})
-        assert present(link) == ["sensor_0"] and len(link._devices()) == 1
+        assert present(link) == ["sensor_0"] and len(link.devices()) == 1
         (board.folder / "out-of-range").touch()
         until(lambda: link.label == f"Suit on {board.port}")
         streams(link, "sensor_0")

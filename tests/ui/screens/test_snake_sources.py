@@ -16,7 +16,8 @@ from kinesuit.cli.snake_launch import launch
 from kinesuit.clinic.store import Store
 from kinesuit.link.events import RawSample, Takeoff
 from kinesuit.link.firmware import open_firmware
-from kinesuit.link.recording.injection import FedLink, Feed
+from kinesuit.link.recording import Feed
+from kinesuit.link.recording.injection import FedLink
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.sequence import glide
 from kinesuit.sim.virtual_head import VirtualHead

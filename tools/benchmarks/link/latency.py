@@ -14,7 +14,8 @@ from kinesuit.link.events import RawSample
 from kinesuit.link.firmware import program
 from kinesuit.link.firmware.pseudo_terminal import serial_port_of
 from kinesuit.link.firmware.replay import replay
-from kinesuit.link.recording.injection import FedLink, Feed
+from kinesuit.link.recording import Feed
+from kinesuit.link.recording.injection import FedLink
 from kinesuit.link.transports import SerialPort
 from kinesuit.motion.body import calibrate_recording, guided_movement
 from kinesuit.sim.wearer import Imus, VirtualSuit

@@ -11,7 +11,7 @@ import numpy as np
 
 from kinesuit.link.events import Event, Orientations, RawSample
 from kinesuit.link.firmware.replay import replay, run_feed
-from kinesuit.link.recording.injection import Feed
+from kinesuit.link.recording import Feed
 from kinesuit.link.segments import Segment
 from kinesuit.motion.body import Body, calibrate_recording, guided_movement
 from kinesuit.sim.wearer import Imus, VirtualSuit

@@ -67,7 +67,7 @@ def _report(link: Link, label: str, checkup: Checkup) -> Group:
 
 def _boards(link: Link) -> list[str]:
     lines = []
-    for device in link._devices():
+    for device in link.devices():
         with suppress(KinesuitError):  # not every source answers
             if not device.fault:
                 device.send([messages.Hello(0)])  # its answer serves the next refresh

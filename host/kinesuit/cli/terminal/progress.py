@@ -8,8 +8,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording import Recording
-from kinesuit.link.recording.injection import Feed
+from kinesuit.link.recording import Feed, Recording
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.device import Device
 from kinesuit.link.events import Event
 from kinesuit.link.firmware import open_firmware
-from kinesuit.link.recording import Recording
-from kinesuit.link.recording.injection import Feed, Injection
+from kinesuit.link.recording import Feed, Recording
+from kinesuit.link.recording.injection import Injection
 from kinesuit.link.settings import Settings
 
 _Taken = TypeVar("_Taken")

@@ -6,7 +6,7 @@ from pathlib import Path
 from kinesuit.formats.files import replacing
 from kinesuit.link.events import Event, Landing, Orientations, Takeoff
 from kinesuit.link.firmware.replay import run_feed
-from kinesuit.link.recording.injection import Feed
+from kinesuit.link.recording import Feed
 from kinesuit.link.settings import Settings
 
 

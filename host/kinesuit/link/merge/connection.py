@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
+from functools import partial
+from typing import Self
 
 from kinesuit.link.device import Device
 from kinesuit.link.events import Event
@@ -23,7 +25,7 @@ class Connection:
     """One transport, from when it is offered to the link until it ends."""
 
     def __init__(
-        self, transport: Transport, unknown: bool, deliver: "Callable[[Connection, list[Event]], None]"
+        self, transport: Transport, unknown: bool, deliver: Callable[[Self, list[Event]], None]
     ) -> None:
         self.stage = Stage.LISTENING if unknown else Stage.GREETING
         self.key: Hashable = transport.name
@@ -31,7 +33,7 @@ class Connection:
         self.problem = ""
         self.applied: tuple[int, Settings] | None = None
         """The settings that the device was last sent, and how often it had restarted by then."""
-        self.device = Device(transport, lambda events: deliver(self, events))
+        self.device = Device(transport, partial(deliver, self))
 
     @property
     def lost_frames(self) -> int:

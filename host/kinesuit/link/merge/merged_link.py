@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.device import Device
-from kinesuit.link.events import Event, Health
-from kinesuit.link.link import Link, apply_settings
+from kinesuit.link.events import Event
+from kinesuit.link.link import Link
 from kinesuit.link.merge.connection import Connection, Stage
 from kinesuit.link.merge.merger import Merger
 from kinesuit.link.radio.bridge import Bridge
@@ -29,12 +29,14 @@ class MergedLink(Link):
 
     def __init__(self, settings: Settings) -> None:
         to_wire(settings)
-        super().__init__(None)
+        super().__init__()
         self.resources = ExitStack()
         """Whatever finds transports for the link, to be closed with it."""
         self.connections: list[Connection] = []
         # A board keeps what the last program set, such as `doctor`'s raw samples, until its power is cut.
         self._settings = {**DEFAULTS, **{n: value for n, value in settings.items() if value is not None}}
+        self._lock = threading.Condition()
+        """Guards the merger and the connections, and tells of each that ends."""
         self._merger = Merger()
         self._claims: dict[Hashable, Connection] = {}
         """The members, and those that are being made ready."""
@@ -48,7 +50,7 @@ class MergedLink(Link):
     def offer(self, transport: Transport, unknown: bool = False) -> Connection:
         """Take in a device, without waiting. An `unknown` one is sent nothing until it has sent a frame."""
         connection = Connection(transport, unknown, self._merge)
-        with self._news:
+        with self._lock:
             self.connections = [*self.connections, connection]
         threading.Thread(target=self._attend, args=[connection], name=transport.name, daemon=True).start()
         return connection
@@ -76,57 +78,59 @@ class MergedLink(Link):
 
     @property
     def bad_frames(self) -> int:
-        with self._news:
+        with self._lock:
             return self._past_bad_frames + sum(c.device.decoder.bad_frames for c in self._joined())
 
     @property
     def lost_frames(self) -> int:
-        with self._news:
+        with self._lock:
             return self._past_lost_frames + sum(c.lost_frames for c in self._joined() if not c.is_bridge)
 
     def close(self) -> None:
         self._closed.set()
         self.resources.close()
-        with self._news:  # a bridge has a last word to say
-            self._news.wait_for(lambda: not any(c.is_bridge for c in self.connections), 1)
+        with self._lock:  # a bridge has a last word to say
+            self._lock.wait_for(lambda: not any(c.is_bridge for c in self.connections), 1)
         for connection in self.connections:
             connection.device.close()
 
     def _joined(self) -> list[Connection]:
         return [connection for connection in self.connections if connection.stage is Stage.JOINED]
 
-    def _devices(self) -> list[Device]:
-        with self._news:
+    def devices(self) -> list[Device]:
+        with self._lock:
             return [connection.device for connection in self._members.values()]
 
-    def _locate(self, sensor: str) -> tuple[Device, int]:
-        with self._news:
-            key, number = self._merger.roster.places().get(sensor, (None, 0))
+    def locate(self, sensor: str) -> tuple[Device, int]:
+        with self._lock:
+            key, number = self._merger.roster.places.get(sensor, (None, 0))
             if key not in self._members:
                 raise KinesuitError(f"The sensor {sensor} is not connected.")
             return self._members[key].device, number
 
-    def _apply(self, settings: Settings) -> None:
+    def apply(self, settings: Settings) -> None:
         """A device that is away, or goes away meanwhile, gets the settings when it is back."""
         to_wire(settings)
         if self.finished:
             raise KinesuitError("The link is closed")
         self._settings = self._settings | {n: value for n, value in settings.items() if value is not None}
 
-        def apply(device: Device) -> None:
+        def configure(device: Device) -> None:
             try:
-                apply_settings(device, settings)
+                device.configure(settings)
             except KinesuitError:
                 if not device.ended:
                     raise
 
         with ThreadPoolExecutor(messages.MAX_SENSORS) as pool:
-            list(pool.map(apply, [device for device in self._devices() if not device.fault]))
+            list(pool.map(configure, [device for device in self.devices() if not device.fault]))
 
     def _attend(self, connection: Connection) -> None:
         device = connection.device
         try:
-            if connection.stage is Stage.LISTENING and not self._overhear(device):
+            if connection.stage is Stage.LISTENING and not device.wait_for(
+                lambda: device.heard or self.finished, _LISTEN_SECONDS
+            ):
                 raise KinesuitError(f"{device.transport.name} is silent. Is Kinesuit's firmware on it?")
             if not self.finished:
                 connection.stage = Stage.GREETING
@@ -136,9 +140,6 @@ class MergedLink(Link):
             connection.problem = str(error)
         finally:
             self._part(connection)
-
-    def _overhear(self, device: Device) -> bool:
-        return device.wait_for(lambda: device.heard or self.finished, _LISTEN_SECONDS)
 
     def _serve(self, connection: Connection, identity: messages.Identity) -> None:
         device = connection.device
@@ -163,12 +164,12 @@ class MergedLink(Link):
         """Sends them if they have changed, or if the device has restarted and so forgotten them."""
         state = connection.device.interpreter.clock.restarts, self._settings
         if connection.applied != state:
-            apply_settings(connection.device, state[1])
+            connection.device.configure(state[1])
             connection.applied = state
 
     def _admit(self, connection: Connection, identity: messages.Identity) -> bool:
         """False while the same node is being heard another way."""
-        with self._news:
+        with self._lock:
             earlier = self._claims.get(connection.key)
             if earlier and earlier.device.silent_seconds < _TAKE_OVER_SECONDS:
                 return False
@@ -178,7 +179,7 @@ class MergedLink(Link):
         if identity.injecting:  # left so by a host that was killed
             connection.device.command(messages.Reset, messages.ResetKind.STORED)
         self._keep_settings(connection)
-        with self._news:
+        with self._lock:
             self._members[connection.key] = connection
         connection.device.hello()  # for each sensor's Health
         connection.stage = Stage.JOINED
@@ -186,7 +187,7 @@ class MergedLink(Link):
 
     def _part(self, connection: Connection) -> None:
         connection.device.close()
-        with self._news:
+        with self._lock:
             for holders in (self._claims, self._members):
                 if holders.get(connection.key) is connection:
                     del holders[connection.key]
@@ -196,22 +197,17 @@ class MergedLink(Link):
                 self._past_lost_frames += 0 if connection.is_bridge else connection.lost_frames
             connection.stage = Stage.OVER
             self.connections = [other for other in self.connections if other is not connection]
-            self._news.notify_all()
+            self._lock.notify_all()
 
     def _merge(self, connection: Connection, events: list[Event]) -> None:
-        with self._news:
+        with self._lock:
             if self._members.get(connection.key) is connection:
                 now = time.perf_counter() - self._origin
-                self._pass_on(self._merger.add(connection.key, connection.device.interpreter, events, now))
+                if merged := self._merger.add(connection.key, connection.device.interpreter, events, now):
+                    self.inbox.deliver(merged, self._merger.roster.places)
 
     def _keep_time(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
-            with self._news:
-                self._pass_on(self._merger.tick(time.perf_counter() - self._origin))
-
-    def _pass_on(self, events: list[Event]) -> None:
-        if events:
-            self._deliver(events)
-        if any(isinstance(event, Health) for event in events):
-            for name in self._health.keys() - self._merger.roster.places():
-                del self._health[name]
+            with self._lock:
+                if merged := self._merger.tick(time.perf_counter() - self._origin):
+                    self.inbox.deliver(merged, self._merger.roster.places)

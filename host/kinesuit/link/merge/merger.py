@@ -26,6 +26,9 @@ class _Member:
         self.fit = ClockFit()
         self.heard_at = self.reported_at = -math.inf
         self.period = _USUAL_PERIOD
+        self.names: dict[str, str] = {}
+        """The roster's name for each of the device's own."""
+        self.named_from: object = None
         self.health_times: dict[int, float] = {}
         self._newest = -math.inf
         self._intervals: deque[float] = deque(maxlen=15)
@@ -112,24 +115,26 @@ class Merger:
     def _convert(self, device: Hashable, member: _Member, event: Event, now: float) -> list[Event]:
         numbers, to_host = member.interpreter.numbers, member.fit.to_host
         time = to_host(event.time)
-
-        def name_of(sensor: str) -> str | None:
-            return self.roster.name((device, numbers.get(sensor, -1)))
+        if member.named_from is not self.roster.places:
+            ours = self.roster.names(device)
+            member.names = {own: ours[number] for own, number in numbers.items() if number in ours}
+            member.named_from = self.roster.places
+        names = member.names
 
         if isinstance(event, Orientations):
             member.note_report(event.time, now)
-            named = Orientations(time, {n: q for s, q in event.quaternions.items() if (n := name_of(s))})
+            named = Orientations(time, {names[s]: q for s, q in event.quaternions.items() if s in names})
             if len(self._reporting(now)) == 1:
-                return [*self._resampler.pass_on(named)] if named.quaternions else []
+                return [named] if named.quaternions and self._resampler.lets_pass(time) else []
             self._resampler.add(named, now)
             return []
         if isinstance(event, Health):
-            number = numbers[event.sensor]
+            number, member.named_from = numbers[event.sensor], None
             if event.time < member.health_times.get(number, -math.inf):
                 return []
             member.health_times[number] = event.time
             return [*self._told(self.roster.note((device, number), replace(event, time=time)))]
-        if not (name := name_of(event.sensor)):
+        if not (name := names.get(event.sensor)):
             return []
         if isinstance(event, RawSample):
             if time <= self._sample_times.get(name, -math.inf):

@@ -24,14 +24,12 @@ class Resampler:
         self._firsts: deque[tuple[float, float]] = deque()
         """Each report that was newer than all before it: its time, and when it arrived."""
 
-    def pass_on(self, event: Orientations) -> list[Orientations]:
-        """For a device on its own, whose instants need no changing and no waiting."""
+    def lets_pass(self, time: float) -> bool:
+        """For a device on its own, whose instants need no changing and no waiting, but must go forward."""
         self._tracks.clear()
         self._firsts.clear()
-        if event.time <= self._time:
-            return []
-        self._time = event.time
-        return [event]
+        before, self._time = self._time, max(self._time, time)
+        return time > before
 
     def add(self, event: Orientations, now: float) -> None:
         if event.quaternions and (not self._firsts or event.time > self._firsts[-1][0]):

@@ -30,14 +30,13 @@ class Roster:
     """
 
     def __init__(self) -> None:
+        self.places: dict[str, Place] = {}
+        """By name. Replaced whenever a name may have changed."""
         self._sensors: dict[Place, _Sensor] = {}
 
-    def name(self, place: Place) -> str | None:
-        sensor = self._sensors.get(place)
-        return sensor.name if sensor else None
-
-    def places(self) -> dict[str, Place]:
-        return {sensor.name: place for place, sensor in self._sensors.items()}
+    def names(self, device: Hashable) -> dict[int, str]:
+        """By each sensor's number on the device."""
+        return {number: name for name, (owner, number) in self.places.items() if owner == device}
 
     def note(self, place: Place, health: Health) -> list[Health]:
         sensor = self._sensors.get(place)
@@ -69,4 +68,5 @@ class Roster:
                 sensor.name = name
                 rate = sensor.health.rate if sensor.present else 0.0
                 news.append(replace(sensor.health, time=time, sensor=name, present=sensor.present, rate=rate))
+        self.places = {sensor.name: place for place, sensor in self._sensors.items()}
         return given_up + news

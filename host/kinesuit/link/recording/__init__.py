@@ -2,7 +2,7 @@
 
 import csv
 import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, Self
@@ -12,11 +12,18 @@ from numpy.typing import NDArray
 
 from kinesuit.formats.files import replacing
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording.injection import Feed
 
 COLUMNS = ("t", "sensor", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz")
 SUFFIXES = (".csv", ".csv.gz")
 _ROWS_AT_A_TIME = 4096
+
+
+@dataclass(frozen=True)
+class Feed:
+    sensors: Sequence[str]
+    start: float
+    instants: Iterable[Sequence[RawSample]]
+    """The samples, grouped by their time, in order."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,13 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.device import Device
-from kinesuit.link.events import RawSample
 from kinesuit.link.link import Link
+from kinesuit.link.recording import Feed
 from kinesuit.link.settings import Settings, to_wire
 from kinesuit.link.transports import Transport
 from kinesuit.link.wire import messages
@@ -18,14 +17,6 @@ from kinesuit.link.wire.messages import Message, ResetKind, Setting
 
 _MESSAGES_A_WRITE = 100
 _NO_FIELD = (0.0, 0.0, 0.0)
-
-
-@dataclass(frozen=True)
-class Feed:
-    sensors: Sequence[str]
-    start: float
-    instants: Iterable[Sequence[RawSample]]
-    """The samples, grouped by their time, in order."""
 
 
 def number_sensors(names: Sequence[str]) -> dict[str, int]:
@@ -103,7 +94,7 @@ class FedLink(Link):
     def __init__(self, transport: Transport, feed: Feed, settings: Settings) -> None:
         super().__init__(transport)
         try:
-            self._injection = Injection(self._device, feed, settings)
+            self._injection = Injection(self.devices()[0], feed, settings)
         except BaseException:
             super().close()
             raise

@@ -81,7 +81,7 @@ class LinkedSensors(Sensors):
 
     def _place(self, sensor: str, segment: messages.Segment) -> None:
         """Nothing is stored on the board."""
-        device, number = self._link._locate(sensor)
+        device, number = self._link.locate(sensor)
         device.command(messages.Configure, messages.Setting.SEGMENT, number, segment)
 
     def _send(self, setting: Callable[[], None]) -> Future[None]:
