@@ -11,9 +11,9 @@ from PIL import Image
 from rich.console import Console
 
 from kinesuit.cli.terminal import mirror as terminal
-from kinesuit.coach.postures import POSTURES
 from kinesuit.link.events import Health
-from kinesuit.sources.source import Prompt
+from kinesuit.motion.body.prompt import Prompt
+from kinesuit.motion.postures import POSTURES
 from tests.ui.display import virtual_display
 from tests.ui.scripted import Scripted
 

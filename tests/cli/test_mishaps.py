@@ -38,7 +38,7 @@ def test_an_error_names_the_users_file_and_not_the_scratch_one(tmp_path):
 
 
 def test_record_refuses_before_the_take_a_file_that_it_cannot_write(tmp_path, monkeypatch):
-    monkeypatch.setattr("kinesuit.cli.takes.record_take", lambda *_: pytest.fail("the take began"))
+    monkeypatch.setattr("kinesuit.app.recording.record_take", lambda *_: pytest.fail("the take began"))
     too_long = tmp_path / f"{'a' * 250}.bvh"  # for its scratch name, whoever the user is
     done = CliRunner().invoke(kinesuit, ["record", "--source", "simulated", "--out", str(too_long)])
     assert done.exception.filename == str(too_long)

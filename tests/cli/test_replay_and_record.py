@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from kinesuit.app.recording import in_time_order
 from kinesuit.cli import kinesuit
-from kinesuit.cli.raw_capture import in_time_order
-from kinesuit.coach.postures import POSTURES
 from kinesuit.link.events import RawSample
 from kinesuit.link.recording import write_recording
 from kinesuit.link.recording.reader import read_recording
@@ -15,9 +14,9 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import load_motion, save_motion
+from kinesuit.motion.postures import POSTURES
 from kinesuit.motion.sequence import tour
 from kinesuit.sim.wearer import VirtualSuit
-from kinesuit.sources import stored as stored_suit
 from tests.firmware.bench import JUMP_HEIGHT, jumping
 
 
@@ -56,7 +55,7 @@ def test_two_recordings_may_not_share_a_folder(tmp_path):
 
 
 def test_a_motion_survives_virtual_sensors_firmware_wire_and_calibration(tmp_path, monkeypatch):
-    monkeypatch.setattr(stored_suit, "LOOK_AHEAD_SECONDS", guided_movement().duration)
+    monkeypatch.setattr("kinesuit.sources.kinds.recording.LOOK_AHEAD_SECONDS", guided_movement().duration)
     squat = tour([POSTURES[1].pose], 1)
     save_motion(tmp_path / "squat.bvh", squat)
     assert run("simulate", tmp_path / "squat.bvh", "--out", tmp_path / "raw.csv").exit_code == 0

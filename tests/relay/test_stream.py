@@ -9,11 +9,11 @@ from pythonosc.dispatcher import Dispatcher
 from pythonosc.osc_server import BlockingOSCUDPServer
 
 from kinesuit.cli import kinesuit
-from kinesuit.coach.postures import POSTURES
 from kinesuit.link.recording import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid import save_motion
+from kinesuit.motion.postures import POSTURES
 from kinesuit.motion.sequence import glide
 from kinesuit.relay.osc import OscSender
 from kinesuit.sim.wearer import IDEAL, VirtualSuit

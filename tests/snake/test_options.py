@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from kinesuit.cli.snake_options import keeping_changes, read_options, stored_options
+from kinesuit.app.snake_options import keeping_changes, read_options, stored_options
+from kinesuit.cli.terminal.observer import TERMINAL
 from kinesuit.snake.options import Options, Steering, Viewpoint
 
 SAMPLE = Path(__file__).parents[1] / "released" / "snake-options-v1.toml"
@@ -10,7 +11,7 @@ IN_SAMPLE = Options(Viewpoint.STEREO, Steering.GAZE, 61, 142, "cardboard-2014", 
 
 
 def change(options, **changes):
-    with keeping_changes(options):
+    with keeping_changes(options, TERMINAL):
         vars(options).update(changes)
 
 
@@ -41,7 +42,7 @@ def test_a_file_as_notepad_saves_it(home):
 )
 def test_a_file_that_cannot_be_read_is_named_and_left_alone(home, capsys, text, cause):
     (home / "snake.toml").write_text(text)
-    assert stored_options() == Options()
+    assert stored_options(TERMINAL) == Options()
     assert cause in capsys.readouterr().err
     change(Options(), sound=False)
     assert "not kept" in capsys.readouterr().err

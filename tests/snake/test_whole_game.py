@@ -13,6 +13,7 @@ from kinesuit.link.device import Device
 from kinesuit.link.firmware import open_firmware
 from kinesuit.link.recording.injection import Injection
 from kinesuit.sim.virtual_head import VirtualHead
+from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.snake import autopilot
 from kinesuit.snake.game import FIRST_LINKS, LINKS_AN_APPLE, Cue, Game
 from kinesuit.snake.jump_log import JumpLog
@@ -25,7 +26,7 @@ class Player:
     def __init__(self, device, steering, settings):
         self.head, self.session, self.log = VirtualHead(seed=3), Session(steering, Game(1)), JumpLog()
         self.game, self.cues, self.events, self._frame = self.session.game, [], [], []
-        feed = self.head.feed()
+        feed = VirtualSuit(["head"], seed=3).follow(self.head)
         self._instants = feed.instants
         self._injection = Injection(device, replace(feed, instants=self._frame), settings)
 

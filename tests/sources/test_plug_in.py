@@ -15,7 +15,7 @@ WAVE = f"{EXAMPLES / 'csv_source.py'}:{EXAMPLES / 'wave.csv'}"
 
 
 def opened(name):
-    return SourceChoice(str(name), "node", {}, "standing", None).open()
+    return SourceChoice(str(name)).find().open()
 
 
 def test_the_example_is_recorded_like_any_source(tmp_path):

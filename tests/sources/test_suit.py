@@ -71,7 +71,7 @@ def test_it_prompts_until_the_wearer_is_calibrated():
     assert updates[-1].prompt is None
 
 
-def test_it_passes_on_the_links_state_and_every_sensors_newest_orientation():
+def test_it_passes_on_the_links_state_and_sensors_that_are_not_on_the_body():
     level, turned = (1, 0, 0, 0), (0, 0, 0, 1)
     link = ScriptedLink(
         [
@@ -82,6 +82,7 @@ def test_it_passes_on_the_links_state_and_every_sensors_newest_orientation():
     )
     link.now, link.fault = 1, "the port has gone"
     with Suit(link, "test") as suit:
-        assert suit.read(0).link_fault == "the port has gone"
-        assert suit.orientations == Orientations(0.1, {"head": level, "sensor_4": turned})
+        update = suit.read(0)
+    assert update.link_fault == "the port has gone"
+    assert update.orientations[-1] == Orientations(0.1, {"sensor_4": turned})
     assert link.closed

@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
 from kinesuit.motion import humanoid, quaternion
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.quaternion import IDENTITY, X, Y, Z
-from kinesuit.sources.source import Playback, Prompt, Update
+from kinesuit.sources.source import Playback, Update
 from kinesuit.sources.suit import Suit
-from kinesuit.studio import recorder
 from kinesuit.studio.document import Document
 from kinesuit.studio.live import Live
 from kinesuit.studio.puppet import Puppet
@@ -127,10 +127,11 @@ def test_an_animals_take_at_an_odd_rate_with_a_gap_keeps_its_true_length(tmp_pat
 
 
 def test_a_recording_stops_growing_at_what_can_be_opened_again(monkeypatch):
-    monkeypatch.setattr(recorder, "MOST_JOINT_FRAMES", 600)
-    clip, taking = lizard(frames=2), recorder.Recorder(6)
-    taking.add(np.array([0, 1e9]), clip.rotations, clip.translations)
-    assert (taking.full, len(taking.clip(clip.skeleton))) == (True, 100)
+    monkeypatch.setattr("kinesuit.studio.live.MOST_JOINT_FRAMES", 600)
+    live, clip = Live(puppet_of(lizard())), lizard(frames=2)
+    live.start(countdown=0)
+    live.recorder.add(np.array([0, 1e9]), clip.rotations, clip.translations)
+    assert (live.recorder.full, len(live.stop().take.clip)) == (True, 100)
 
 
 def test_there_must_be_something_to_record():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kinesuit.errors import KinesuitError
-from kinesuit.sources.choice import Kind, SourceChoice
+from kinesuit.sources.choice import SourceChoice
 
 if TYPE_CHECKING:
     from kinesuit.app.lessons import Assignment, Session
@@ -37,28 +37,24 @@ def launch(
     """With no `request`, the first screen is the list of exercises."""
     from kinesuit.app.lessons import Session
     from kinesuit.clinic.store import Store
-    from kinesuit.sim.student_suit import StudentSuit
+    from kinesuit.coach.student import Student
     from kinesuit.sources.feed import Feed
     from kinesuit.ui.screens.coach.lesson import LessonScreen
     from kinesuit.ui.screens.coach.picker import PickerScreen
 
-    recorded = source.kind in (Kind.RECORDING, Kind.STREAM, Kind.BVH)
+    origin = source.find(or_simulate=True)
+    student = Student(source.pose) if origin.simulated else None
     with ExitStack() as opened:
 
         def reopen() -> Feed:
             opened.close()
-            return Feed(opened.enter_context(source.open()))
+            return Feed(opened.enter_context(origin.open(student, ready=bool(request and not request.watch))))
 
-        if source.kind is Kind.SIMULATED:
-            calibrated = bool(request and not request.watch)
-            suit = opened.enter_context(
-                StudentSuit(source.firmware, source.settings, source.pose, calibrated)
-            )
-            session = Session(Store(), player, Feed(suit), simulated=True, onlooker=suit.student.watch)
-        else:
-            feed = reopen()
-            simulated = recorded or feed.source.simulated
-            session = Session(Store(), player, feed, simulated, reopen if recorded else None)
+        feed = reopen()
+        simulated = origin.stored or feed.source.simulated
+        session = Session(Store(), player, feed, simulated, reopen if origin.stored else None)
+        if student:
+            session.onlooker = student.watch
         if request:
             yield LessonScreen(window, session, _assignment(session, request))
         else:

@@ -28,3 +28,5 @@ class Segment(StrEnum):
 
 
 STANDARD_SEGMENTS = tuple(s for s in Segment if not s.endswith(("pelvis", "hand", "foot")))
+JUMPING_SENSORS = ("head", "trunk", "pelvis")
+"""Those that the firmware watches for jumps."""

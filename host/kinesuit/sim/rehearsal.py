@@ -10,7 +10,8 @@ from kinesuit.link.events import Event, RawSample
 from kinesuit.link.firmware.replay import run_feed
 from kinesuit.link.recording import Feed
 from kinesuit.motion.body import Body, Calibration
-from kinesuit.sim.acted_suit import calibration_of, virtual_suit
+from kinesuit.sim.wearer import VirtualSuit
+from kinesuit.sources.kinds.simulated import calibration_of
 from kinesuit.sources.source import Update
 
 _LAG_SECONDS = 0.15
@@ -31,7 +32,7 @@ def rehearse(
     plan: Plan, firmware: str = "hub", keep: Callable[[Repetition], object] = lambda _: None
 ) -> Rehearsal:
     """`keep` is given each repetition as it ends."""
-    student, suit, lesson = Student(), virtual_suit(), Lesson(plan)
+    student, suit, lesson = Student(), VirtualSuit(), Lesson(plan)
     calibration = calibration_of(suit, "standing", firmware, {})
     body, events = Body(calibration=calibration), []
     arrivals: queue.SimpleQueue[Event] = queue.SimpleQueue()

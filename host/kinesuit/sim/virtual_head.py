@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinesuit.link.recording import Feed
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.pose import Pose
-from kinesuit.sim.wearer import GRAVITY, VirtualSuit
+from kinesuit.sim.wearer import GRAVITY
 
 PUSH_SECONDS = 0.18
 """From a ready crouch, with no dip first, so that a key is answered as soon as legs can."""
@@ -74,15 +73,10 @@ class VirtualHead:
         self.turn = self.pitch = 0.0
         self.spin = 0.0
         """The rad/s at which the wearer turns on the spot, on top of `turn`."""
-        self._suit = VirtualSuit([Segment.HEAD], seed=seed)
         self._chance = random.Random(seed)
         self._turning, self._pitching = _Neck(24, 70), _Neck(10, 25)
         self._legs, self._nods = _Moves(), _Moves()
         self._time = self._spun = 0.0
-
-    def feed(self) -> Feed:
-        """The sensor's readings, for firmware to take."""
-        return self._suit.follow(self._pose)
 
     def jump(self, height: float | None = None) -> None:
         """With no height, each jump is a little different."""
@@ -94,7 +88,7 @@ class VirtualHead:
     def nod_twice(self) -> None:
         self._nods.order(_Move(2 * _NOD_SECONDS, _nod))
 
-    def _pose(self, time: float) -> Pose:
+    def __call__(self, time: float) -> Pose:
         seconds, self._time = time - self._time, time
         self._spun += self.spin * seconds
         turn = self._turning.pull(self._spun + self.turn, seconds)

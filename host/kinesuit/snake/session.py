@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, Quaternion, Takeoff
+from kinesuit.link.segments import JUMPING_SENSORS
 from kinesuit.snake.game import STEP, Cue, Game, wrapped
 from kinesuit.snake.gaze import Gaze, up_in_sensor
 from kinesuit.snake.nods import NodWatcher
@@ -12,8 +13,6 @@ from kinesuit.snake.options import Steering
 from kinesuit.snake.steering import turn_rate
 
 COUNTDOWN_SECONDS = 3
-JUMPING_SENSORS = ("head", "trunk", "pelvis")
-"""Those that the firmware watches for jumps. The first that is there steers."""
 
 _STEP_US = round(STEP * 1e6)
 _LONGEST_GAP = 0.5
@@ -30,6 +29,7 @@ class Phase(Enum):
 
 
 def _rank(sensor: str) -> int:
+    """The best that is there steers."""
     return JUMPING_SENSORS.index(sensor) if sensor in JUMPING_SENSORS else len(JUMPING_SENSORS)
 
 

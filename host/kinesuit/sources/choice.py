@@ -1,155 +1,129 @@
-"""Opens whichever motion source the user named. Imports wait, so that `--help` stays quick."""
+"""What `--source` means. It loads no numpy, so `--help` and programs that read boards stay quick."""
 
+import pkgutil
 import re
-from dataclasses import dataclass, replace
-from enum import Enum, auto
-from functools import cached_property
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-
-import click
+from typing import TYPE_CHECKING
 
 from kinesuit.errors import KinesuitError
+from kinesuit.link.link import Link
 from kinesuit.link.settings import Settings
-from kinesuit.link.transports import SavedStream, looks_like_port
+from kinesuit.link.transports import looks_like_port
+from kinesuit.observer import NOBODY, Observer
+from kinesuit.sources.kinds import ANY_BOARD, KINDS, KINDS_IN_WORDS
 
 if TYPE_CHECKING:
-    from kinesuit.link.link import Link
-    from kinesuit.sim.performer import SimulatedSuit
-    from kinesuit.sources.source import MotionSource
-    from kinesuit.sources.stored import StoredSuit
-
-ANY_BOARD = "board"
-
-
-class Kind(Enum):
-    SIMULATED = auto()
-    BOARD = auto()
-    RECORDING = auto()
-    STREAM = auto()
-    BVH = auto()
-    PLUG_IN = auto()
-
-
-_PLUG_IN = re.compile(r"(.+?\.py)(?::(.*))?", re.IGNORECASE)
-_KINDS = {".csv": Kind.RECORDING, ".gz": Kind.RECORDING, ".bin": Kind.STREAM, ".bvh": Kind.BVH}
+    from kinesuit.motion.body import Calibration
+    from kinesuit.sources.sensors import Sensors
+    from kinesuit.sources.source import Actor, MotionSource, Mover, Update
 
 
 @dataclass(frozen=True)
 class SourceChoice:
-    name: str | None
-    """None stands for the boards that can be found, and failing that for a simulated wearer."""
-    firmware: str
-    settings: Settings
-    pose: str
-    window: tuple[float, float] | None
+    """What the user asked for."""
 
-    @property
-    def path(self) -> Path:
-        return Path(self.name or "")
+    name: str | None = None
+    """None stands for the boards that can be found."""
+    firmware: str = "node"
+    settings: Settings = field(default_factory=dict)
+    pose: str = "standing"
+    window: tuple[float, float] | None = None
+    """The seconds of a file in which `pose` is held."""
+    observer: Observer = NOBODY
 
-    @cached_property
-    def kind(self) -> Kind:
-        if self.name is None:
-            return Kind.BOARD if _a_board_answers() else Kind.SIMULATED
-        if self.name.lower() == "simulated":
-            return Kind.SIMULATED
-        if _PLUG_IN.fullmatch(self.name):
-            return Kind.PLUG_IN
-        if self.name.lower() == ANY_BOARD or looks_like_port(self.name):
-            return Kind.BOARD
-        if self.path.suffix.lower() not in _KINDS:
-            raise KinesuitError(
-                f"Cannot tell what {self.name!r} is. Give a board's port, 'board', 'simulated', "
-                "or a file that ends in .csv, .csv.gz, .bin, .bvh or .py."
-            )
-        return _KINDS[self.path.suffix.lower()]
+    def find(self, or_simulate: bool = False) -> "Origin":
+        """Only screens simulate unasked, since they say so. Other output could pass for a real wearer's."""
+        name = self.name or ("simulated" if or_simulate and not self._a_board_answers() else ANY_BOARD)
+        for kind, names, _ in KINDS:
+            if re.fullmatch(names, name, re.IGNORECASE) or (names == ANY_BOARD and looks_like_port(name)):
+                origin: Origin = pkgutil.resolve_name(f"kinesuit.sources.kinds.{kind}")(self, name)
+                return origin
+        raise KinesuitError(f"Cannot tell what {name!r} is. Give one of these: {KINDS_IN_WORDS}.")
+
+    def _a_board_answers(self) -> bool:
+        from kinesuit.link.merge.discovery import NoBoardError, open_boards
+
+        try:
+            open_boards(None, {}).close()
+        except NoBoardError as error:
+            for problem in error.problems:
+                self.observer.tell(problem)
+            return False
+        return True
+
+
+class Origin(ABC):
+    """Where motion comes from, not yet opened. A kind that gives poses writes only `open`."""
+
+    simulated = False
+    """It is acted out by the `actor` that it is opened with. Other kinds ignore that, and `ready`."""
+    stored = False
+    """It comes from a file, so it starts again when opened again, and is nobody's effort here and now."""
+    has_sensors = False
+    keeps_calibration = False
+    """Its sensors' own errors are stored with them, and can be read and changed."""
+    bvh: Path | None = None
+    """The BVH file that holds the whole of it, if one does."""
+
+    def __init__(self, choice: SourceChoice, name: str) -> None:
+        self.choice, self.name, self.path = choice, name, Path(name)
 
     @property
     def label(self) -> str:
-        return {
-            Kind.SIMULATED: "Simulated wearer",
-            Kind.BOARD: f"Suit on {self._port}" if self._port else "Suit",
-            Kind.RECORDING: f"Recording {self.path.name}",
-            Kind.STREAM: f"Saved stream {self.path.name}",
-        }.get(self.kind, self.path.name)
+        return self.path.name
 
-    @property
-    def has_sensors(self) -> bool:
-        return self.kind in (Kind.SIMULATED, Kind.BOARD, Kind.RECORDING, Kind.STREAM)
+    @abstractmethod
+    def open(self, actor: "Actor | None" = None, ready: bool = False) -> "MotionSource":
+        """The wearer's body in real time. If `ready`, a simulated wearer arrives calibrated."""
 
-    def never_simulated_unasked(self) -> Self:
-        """For commands whose output could be taken for a real wearer's."""
-        return self if self.name else replace(self, name=ANY_BOARD)
+    def updates(self, actor: "Actor | None" = None, ready: bool = False) -> Generator["Update", None, None]:
+        """All that `open` would give, until one is `finished`. What is stored comes as fast as it can."""
+        from kinesuit.sources.source import follow
 
-    def open(self, ready: bool = False) -> "MotionSource":
-        """Start it in real time. If `ready`, a simulated wearer arrives calibrated."""
-        from kinesuit.motion.humanoid import load_motion
-        from kinesuit.sources.plug_in import open_plug_in
-        from kinesuit.sources.source import Playback
-        from kinesuit.sources.suit import Suit
+        with self.open(actor, ready) as source:
+            yield from follow(source)
 
-        match self.kind:
-            case Kind.SIMULATED:
-                return self._simulated_wearer(self.settings, ready)
-            case Kind.BVH:
-                return Playback(load_motion(self.path), self.label)
-            case Kind.PLUG_IN:
-                file, argument = _PLUG_IN.findall(self.name or "")[0]
-                return open_plug_in(Path(file), argument)
-            case Kind.BOARD:
-                calibration = None
-            case Kind.STREAM | Kind.RECORDING:
-                calibration = self.stored.calibration()
-        return Suit(self.open_link(), self.label, self.pose, calibration)
-
-    def open_link(self, **settings: str | int | None) -> "Link":
+    def open_link(self, **settings: str | int | None) -> Link:
         """The sensors themselves in real time, with no body model."""
-        from kinesuit.link.firmware import open_firmware
-        from kinesuit.link.link import Link
-        from kinesuit.link.merge.discovery import open_boards
-        from kinesuit.link.recording.injection import FedLink
-
-        settings = {**self.settings, **settings}
-        match self.kind:
-            case Kind.SIMULATED:
-                return self._simulated_wearer(settings).link
-            case Kind.BOARD:
-                return open_boards(self._port, settings)
-            case Kind.STREAM:
-                return Link(SavedStream(self.path, real_time=True))
-            case Kind.RECORDING:
-                feed = self.stored.recording.feed()
-                return FedLink(open_firmware(self.firmware), feed, settings)
         raise KinesuitError(f"{self.label} gives poses, and no sensors' readings.")
 
-    @cached_property
-    def stored(self) -> "StoredSuit":
-        """For a recording or a saved stream."""
-        from kinesuit.sources.stored import StoredSuit
+    def open_sensors(self, head: "Mover | None") -> "Sensors":
+        """For a game that needs no calibration. A simulated wearer has one sensor, on this `head`."""
+        from kinesuit.sources.sensors import PosedSensors
 
-        return StoredSuit(self.path, self.firmware, self.settings, self.pose, self.window)
-
-    @property
-    def _port(self) -> str | None:
-        return self.name if self.name and looks_like_port(self.name) else None
-
-    def _simulated_wearer(self, settings: Settings, ready: bool = False) -> "SimulatedSuit":
-        from kinesuit.coach.postures import POSTURES
-        from kinesuit.motion.sequence import tour
-        from kinesuit.sim.performer import SimulatedSuit
-
-        routine = tour([posture.pose for posture in POSTURES])
-        return SimulatedSuit(routine, self.firmware, settings, self.pose, ready)
+        return PosedSensors(self.open())
 
 
-def _a_board_answers() -> bool:
-    from kinesuit.link.merge.discovery import NoBoardError, open_boards
+class SensorOrigin(Origin):
+    """A kind that gives sensors' orientations writes only `open_link`."""
 
-    try:
-        open_boards(None, {}).close()
-    except NoBoardError as error:
-        for problem in error.problems:
-            click.echo(problem, err=True)
-        return False
-    return True
+    has_sensors = True
+    settable = True
+    """Whether there is firmware to take settings."""
+
+    @abstractmethod
+    def open_link(self, **settings: str | int | None) -> Link:
+        """`settings` overrule the user's."""
+
+    def calibration(self) -> "Calibration | None":
+        """With none, the wearer is guided through one."""
+        return None
+
+    def open(self, actor: "Actor | None" = None, ready: bool = False) -> "MotionSource":
+        from kinesuit.sources.suit import Suit
+
+        calibration = self.calibration()  # first, since it is slow and a link does not wait
+        return Suit(self.open_link(), self.label, self.choice.pose, calibration)
+
+    def open_sensors(self, head: "Mover | None") -> "Sensors":
+        from kinesuit.sources.sensors import LinkedSensors
+
+        # Set even when it is the default, so that the screen is right about a board that has stored another.
+        detector = str(self.choice.settings.get("detector") or "push")
+        return LinkedSensors(self._open_head(head, detector), self.label, detector if self.settable else "")
+
+    def _open_head(self, head: "Mover | None", detector: str) -> Link:
+        return self.open_link(detector=detector)

@@ -1,25 +1,30 @@
 """The one interface through which every screen gets its motion."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 from kinesuit.link.events import Health, Landing, Orientations, Takeoff
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.pose import Motion, Pose
 
+_POLL_SECONDS = 0.004
 
-@dataclass(frozen=True)
-class Prompt:
-    """What the wearer must do before their motion can be trusted."""
 
-    text: str
-    progress: float = 0.0
-    """From 0 to 1."""
-    problem: str = ""
-    """Why the last try failed."""
-    example: Pose | None = None
-    """The posture to copy."""
+Mover = Callable[[float], Pose]
+"""An actor who is never asked to calibrate."""
+
+
+class Actor(Protocol):
+    """Whoever a simulated suit is strapped to."""
+
+    def __call__(self, time: float, /) -> Pose:
+        """Called for each `FRAME_TIME` in turn, on the thread that feeds the firmware. It must be smooth."""
+
+    def calibrate(self) -> None:
+        """Begin the guided movement. Called on another thread."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,21 @@ class MotionSource(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def follow(source: MotionSource, clock: Iterable[float] | None = None) -> Generator[Update, None, None]:
+    """Read until it is finished: in real time, or at each of the seconds that `clock` gives."""
+    for now in clock or _real_time():
+        yield (update := source.read(now))
+        if update.finished:
+            return
+
+
+def _real_time() -> Iterator[float]:
+    started = time.monotonic()
+    while True:
+        yield time.monotonic() - started
+        time.sleep(_POLL_SECONDS)
 
 
 class Playback(MotionSource):

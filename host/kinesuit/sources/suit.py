@@ -29,8 +29,6 @@ class Suit(MotionSource):
         self, link: EventStream, label: str, pose: str = "standing", calibration: Calibration | None = None
     ) -> None:
         self.label = label
-        self.orientations = Orientations(0.0, {})
-        """The newest orientation of every sensor, on the body or not, as the firmware sent it."""
         self._link = link
         self._body = Body(pose, calibration)
         self._health: dict[str, Health] = {}
@@ -48,22 +46,11 @@ class Suit(MotionSource):
         if now - self._read_at > _STALL_SECONDS and not self._body.prompt:
             events = _without_backlog(events)
         self._read_at = now
-        poses, jumps = [], []
-        newest, quaternions = self.orientations.time, dict(self.orientations.quaternions)
-        for event in events:
-            if isinstance(event, Orientations):
-                poses.append(self._body.feed(event))
-                newest = event.time
-                quaternions.update(event.quaternions)
-            elif isinstance(event, Health):
-                self._health[event.sensor] = event
-                self._body.note(event)
-                if not event.present:
-                    quaternions.pop(event.sensor, None)
-            elif isinstance(event, Takeoff | Landing):
-                jumps.append(event)
-        self.orientations = Orientations(newest, quaternions)
-        sensors, bare = list(self._health.values()), [e for e in events if isinstance(e, Orientations)]
+        poses = self._body.follow(events)
+        self._health |= {event.sensor: event for event in events if isinstance(event, Health)}
+        jumps = [event for event in events if isinstance(event, Takeoff | Landing)]
+        bare = [event for event in events if isinstance(event, Orientations)]
+        sensors = list(self._health.values())
         return Update(poses, jumps, sensors, self._body.prompt, self._link.fault, finished, bare)
 
     def calibrate(self) -> None:

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from kinesuit.errors import KinesuitError
-from kinesuit.motion.humanoid import clip_from_motion, motion_from_poses
-from kinesuit.motion.pose import Pose
+from kinesuit.motion.humanoid import clip_from_motion
+from kinesuit.motion.pose import Motion, Pose
+from kinesuit.motion.sequence import FRAME_TIME
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import take_file
-from kinesuit.studio.recorder import FRAME_TIME
 from kinesuit.studio.stage import Stage
 from kinesuit.studio.take import Mark, Take
 from kinesuit.studio.transport import Transport
@@ -40,7 +40,7 @@ class Document:
     @classmethod
     def blank(cls) -> Self:
         """The standard body, standing."""
-        clip = clip_from_motion(motion_from_poses([Pose()], FRAME_TIME))
+        clip = clip_from_motion(Motion(FRAME_TIME, Pose().rotations[None], Pose().position[None]))
         document = cls(Take(clip), Stage.fit(clip))
         document._on_disk = document.take
         return document

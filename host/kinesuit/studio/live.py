@@ -2,14 +2,18 @@
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
+from kinesuit.motion.recorder import Recorder
+from kinesuit.motion.sequence import FRAME_TIME
+from kinesuit.motion.skeleton import Clip
 from kinesuit.sources.source import Update
 from kinesuit.studio.document import Document
 from kinesuit.studio.puppet import Puppet
-from kinesuit.studio.recorder import Recorder
 from kinesuit.studio.take import Take
 
 COUNTDOWN_SECONDS = 3.0
 """Time to step back from the keyboard."""
+MOST_JOINT_FRAMES = 12_000_000
+"""Few enough for the BVH reader to take the saved file: over two hours of the standard body."""
 
 
 class Live:
@@ -27,7 +31,7 @@ class Live:
 
     def start(self, countdown: float = COUNTDOWN_SECONDS) -> None:
         self.countdown, self._tracked = countdown, frozenset()
-        self.recorder = Recorder(len(self.puppet.stage.skeleton))
+        self.recorder = Recorder(FRAME_TIME, most=MOST_JOINT_FRAMES // len(self.puppet.stage.skeleton))
 
     def advance(self, elapsed: float, update: Update) -> None:
         instants = self.puppet.feed(update)
@@ -43,4 +47,7 @@ class Live:
         self.recorder, self.countdown = None, 0.0
         if counting or not recorder:
             return None
-        return Document(Take(recorder.clip(self.puppet.skeleton(self._tracked))), self.puppet.stage)
+        if recorder.frames < 2:
+            raise KinesuitError("Nothing was recorded, because no motion arrived.")
+        clip = Clip(self.puppet.skeleton(self._tracked), FRAME_TIME, *recorder.arrays())
+        return Document(Take(clip), self.puppet.stage)

@@ -16,9 +16,10 @@ from kinesuit.coach.lesson.script import REST_SECONDS
 from kinesuit.link.events import Health
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion, stance
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.mirror import mirror_pose
 from kinesuit.motion.pose import Pose
-from kinesuit.sources.source import Prompt, Update
+from kinesuit.sources.source import Update
 from tests.coach.classroom import SUIT, Classroom, copying, plan_of
 
 LUNGE = "straight-line-lunge"

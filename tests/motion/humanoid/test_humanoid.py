@@ -11,6 +11,7 @@ from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.floor import standing_height
 from kinesuit.motion.pose import ALL_SEGMENTS, Motion, Pose
 from kinesuit.motion.quaternion import IDENTITY, Z
+from kinesuit.motion.recorder import Recorder
 from tests.motion.figures import degrees_apart, posed, renamed, restyled, squat, tumbling, turn
 
 
@@ -71,8 +72,15 @@ def turning(time, tracked=ALL_SEGMENTS):
     return Pose(time, posed(pelvis=turn(Z, 20 * time)), np.array([time, 0, 1]), tracked)
 
 
+def recorded(poses, frame_time):
+    recorder = Recorder(frame_time, start=0)
+    for piece in (poses[:1], poses[1:4], poses[4:]):
+        recorder.add_poses(piece)
+    return recorder.motion()
+
+
 def test_poses_with_uneven_stamps_and_gaps_keep_time_zero_and_their_duration():
-    motion = humanoid.motion_from_poses([*map(turning, [0.5, 0.61, 0.61, 0.58, 0.9, 2.93, 3.0])], 1 / 37)
+    motion = recorded([*map(turning, [0.5, 0.58, 0.61, 0.61, 0.9, 2.93, 3.0])], 1 / 37)
     assert motion.duration == pytest.approx(3)
     held = np.maximum(motion.times, 0.5)
     assert_allclose(motion.positions[:, 0], held)
@@ -81,17 +89,19 @@ def test_poses_with_uneven_stamps_and_gaps_keep_time_zero_and_their_duration():
 
 def test_a_segment_is_tracked_if_it_ever_was():
     poses = [turning(0, frozenset({Segment.HEAD})), turning(1, frozenset({Segment.TRUNK}))]
-    assert humanoid.motion_from_poses(poses, 0.1).tracked == {Segment.HEAD, Segment.TRUNK}
+    assert recorded(poses, 0.1).tracked == {Segment.HEAD, Segment.TRUNK}
 
 
 def test_one_pose_is_one_frame():
-    assert_allclose(humanoid.motion_from_poses([Pose()], 0.1).rotations, [[IDENTITY] * 15])
+    assert_allclose(recorded([Pose()], 0.1).rotations, [[IDENTITY] * 15])
 
 
-@pytest.mark.parametrize(("poses", "message"), [([], "not one pose"), ([turning(1.7e9)], "clock start at 0")])
+@pytest.mark.parametrize(
+    ("poses", "message"), [([], "no motion arrived"), ([turning(1.7e9)], "clock start at 0")]
+)
 def test_poses_that_make_no_take(poses, message):
     with pytest.raises(KinesuitError, match=message):
-        humanoid.motion_from_poses(poses, 0.01)
+        recorded(poses, 0.01)
 
 
 def test_the_dog_is_refused(data):

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from arcade import key
 
-from kinesuit.coach.postures import POSTURES
 from kinesuit.link.events import Health
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.pose import Motion, Pose
+from kinesuit.motion.postures import POSTURES
 from kinesuit.sources.feed import Feed
-from kinesuit.sources.source import Playback, Prompt
+from kinesuit.sources.source import Playback
 from kinesuit.ui import theme
 from kinesuit.ui.audio import sound
 from kinesuit.ui.render import figure

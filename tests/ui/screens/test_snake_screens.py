@@ -6,6 +6,7 @@ import soundfile
 from pytest import approx
 
 import make_sounds
+from kinesuit.app.scorebook import Scorebook
 from kinesuit.clinic.store import Store, StoreError
 from kinesuit.link.events import Health, Landing, RawSample, Takeoff
 from kinesuit.sim.virtual_head import VirtualHead
@@ -13,14 +14,13 @@ from kinesuit.snake.game import Cue
 from kinesuit.snake.options import LENSES, Options, Steering, Viewpoint
 from kinesuit.snake.session import Phase
 from kinesuit.snake.steering import FULL_LOCK
+from kinesuit.sources.sensors import ENDED, Sensors
 from kinesuit.ui.audio import sound
 from kinesuit.ui.screens.snake import audio, stereo
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
 from kinesuit.ui.screens.snake.rig import Rig
-from kinesuit.ui.screens.snake.scorebook import Scorebook
 from kinesuit.ui.screens.snake.scores import ScoresScreen
-from kinesuit.ui.screens.snake.sensors import ENDED, Sensors
 from kinesuit.ui.screens.snake.settings import SettingsScreen
 from kinesuit.ui.screens.snake.title import TitleScreen
 from tests.snake.head import Head

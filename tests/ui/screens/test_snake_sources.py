@@ -12,7 +12,6 @@ from click.testing import CliRunner
 from PIL import Image
 
 from kinesuit.cli.commands.snake import command
-from kinesuit.cli.snake_launch import launch
 from kinesuit.clinic.store import Store
 from kinesuit.link.events import RawSample, Takeoff
 from kinesuit.link.firmware import open_firmware
@@ -21,12 +20,14 @@ from kinesuit.link.recording.injection import FedLink
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.sequence import glide
 from kinesuit.sim.virtual_head import VirtualHead
+from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Options, Steering
 from kinesuit.snake.session import Session
 from kinesuit.sources.choice import SourceChoice
+from kinesuit.sources.sensors import LinkedSensors, PosedSensors
 from kinesuit.sources.source import Playback
-from kinesuit.ui.screens.snake.sensors import LinkedSensors, PosedSensors
+from kinesuit.ui.screens.snake.title import launch
 from tests.snake.head import posture
 from tests.ui.display import wait_for
 
@@ -55,7 +56,8 @@ def test_space_jumps_the_snake_through_the_firmware(window, user):
 def test_a_lone_sensor_that_was_never_placed_is_taken_for_the_head():
     head, events = VirtualHead(), []
     unplaced = (
-        [sample._replace(sensor="sensor_0") for sample in instant] for instant in head.feed().instants
+        [sample._replace(sensor="sensor_0") for sample in instant]
+        for instant in VirtualSuit(["head"]).follow(head).instants
     )
     link = FedLink(open_firmware("node-cpython"), Feed(["sensor_0"], 0, unplaced), {})
     with closing(LinkedSensors(link, "Suit", "push")) as sensors:

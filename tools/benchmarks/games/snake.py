@@ -14,7 +14,6 @@ from unittest import mock
 import numpy as np
 
 from harness.workloads import coiled
-from kinesuit.cli.snake_launch import launch
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Options, Viewpoint
 from kinesuit.snake.session import Phase
@@ -62,6 +61,7 @@ def measure() -> dict[str, Any]:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["ARCADE_HEADLESS"] = "True"
     from kinesuit.ui.screens.snake.rig import SnakeScreen
+    from kinesuit.ui.screens.snake.title import launch
     from kinesuit.ui.widgets import layout
     from kinesuit.ui.window import Window
 

@@ -15,6 +15,6 @@ def command(source: SourceChoice, seconds: float | None) -> None:
     """Show each sensor's chip, rate, loss, noise and faults, live."""
     from kinesuit.cli.terminal.doctor_table import watch
 
-    source = source.never_simulated_unasked()
-    with source.open_link(raw=True) as link:
-        watch(link, source.label, seconds)
+    origin = source.find()
+    with origin.open_link(raw=True) as link:
+        watch(link, origin.label, seconds)

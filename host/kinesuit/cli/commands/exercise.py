@@ -69,7 +69,7 @@ def new(
 
     A suit is recorded from the end of calibration, until Ctrl-C or --to.
     """
-    from kinesuit.cli.takes import record_take
+    from kinesuit.app.recording import record_take
     from kinesuit.cli.terminal import exercise_text
     from kinesuit.coach import authoring
     from kinesuit.coach.authoring import trimming
@@ -77,7 +77,7 @@ def new(
 
     authoring.check_name(name)
     _check_unused(library.id_for(name), replace)  # now, and not after the take
-    take = record_take(source.never_simulated_unasked(), end)
+    take = record_take(source.find(), end)
     motion = trimming.trim(take, start, math.inf if end is None else end)
     spans = trimming.find_repetitions(motion)
     if repetition:

@@ -17,8 +17,7 @@ def command(source: SourceChoice, ending: Ending) -> None:
     With no display, the mirror runs in the terminal.
     """
     if window := window_or_terminal(source, ending):
-        from kinesuit.cli.activities import activities, source_note
-        from kinesuit.clinic.store import Store
-        from kinesuit.ui.screens.menu import MenuScreen
+        from kinesuit.cli import coach_launch
+        from kinesuit.ui.screens.menu import open_menu
 
-        run_screen(MenuScreen(window, Store(), activities(window, source), source_note(source)), ending)
+        run_screen(open_menu(window, source, coach_launch.launch), ending)

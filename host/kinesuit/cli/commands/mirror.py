@@ -18,7 +18,7 @@ def command(source: SourceChoice, ending: Ending) -> None:
     """
     # The window comes first: it is slow to open, and a live source does not wait.
     if window := window_or_terminal(source, ending):
-        from kinesuit.cli.mirror_launch import launch
+        from kinesuit.ui.screens.mirror import launch
 
         with launch(window, source) as screen:
             run_screen(screen, ending)

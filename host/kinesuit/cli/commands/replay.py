@@ -18,10 +18,11 @@ def command(files: tuple[Path, ...], out: Path, firmware: str, settings: Setting
     Each goes to a freshly started firmware, faster than real time. DIR/<name>/ gets stream.bin,
     orientation.csv and jumps.csv.
     """
-    from kinesuit.cli.terminal.progress import feed_with_progress
+    from kinesuit.cli.terminal.observer import TERMINAL
     from kinesuit.link.firmware.replay_files import replay_to_folder
     from kinesuit.link.recording import recording_name
     from kinesuit.link.recording.reader import read_recording
+    from kinesuit.sources.kinds.recording import counted
 
     folders: dict[Path, Path] = {}
     for file in files:
@@ -29,6 +30,7 @@ def command(files: tuple[Path, ...], out: Path, firmware: str, settings: Setting
         if folders.setdefault(folder, file) != file:
             raise click.UsageError(f"{folders[folder]} and {file} would both be written to {folder}.")
     for folder, file in folders.items():
-        with feed_with_progress(read_recording(file), file.name) as feed:
-            orientations, jumps = replay_to_folder(feed, firmware, settings, folder)
+        recording = read_recording(file)
+        with TERMINAL.progress(file.name, len(recording)) as advance:
+            orientations, jumps = replay_to_folder(counted(recording, advance), firmware, settings, folder)
         click.echo(f"{folder}: {orientations:,} orientations, {jumps} jump{'s' * (jumps != 1)}")

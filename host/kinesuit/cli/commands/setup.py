@@ -5,7 +5,7 @@ import click
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.link.transports import looks_like_port
-from kinesuit.sources.choice import ANY_BOARD
+from kinesuit.sources.kinds import ANY_BOARD
 
 _STEPS = ("gyro", "accelerometer", "magnetometer", "place")
 _USUAL_SEGMENTS = {

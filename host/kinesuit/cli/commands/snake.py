@@ -8,7 +8,6 @@ import click
 
 from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
 from kinesuit.cli.options.source import source_options
-from kinesuit.cli.snake_launch import launch
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
 from kinesuit.sources.choice import SourceChoice
 
@@ -57,16 +56,19 @@ def command(
     It needs one sensor, on the head. With no board, keys or the mouse move a simulated wearer.
     Options that you change in the game are kept. Those given here last for this run.
     """
-    from kinesuit.cli.snake_options import stored_options
+    from kinesuit.app.snake_options import stored_options
     from kinesuit.clinic.store import Store
 
     options = replace(
-        stored_options(), **{name: value for name, value in others.items() if value is not None}
+        stored_options(source.observer),
+        **{name: value for name, value in others.items() if value is not None},
     )
     options.choose_view(Viewpoint(view or options.view))
     options.steering = Steering(steering or options.steering)
     options.demonstration = ending.screenshot is not None if demo is None else demo
     window, players = open_window(ending), Store().players
     chosen = None if player is None else players.find(player) or players.add(player)
+    from kinesuit.ui.screens.snake.title import launch
+
     with launch(window, source, chosen, options) as screen:
         run_screen(screen, ending)

@@ -1,10 +1,9 @@
-from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 import click
 
+from kinesuit import app
 from kinesuit.cli.options.source import source_options
-from kinesuit.link.events import Event
-from kinesuit.link.link import Link
 from kinesuit.sources.choice import SourceChoice
 
 _DEFAULT_PORTS = {"osc": 9000, "vmc": 39539}
@@ -26,39 +25,19 @@ def command(
     source: SourceChoice, format_: str, what: str | None, to: str | None, seconds: float | None
 ) -> None:
     """Send motion to other programs as JSON lines, OSC or VMC."""
-    import json
-
-    from kinesuit.cli.terminal.following import follow_body, follow_sensors
-    from kinesuit.motion.pose import Pose
-    from kinesuit.relay.osc import OscSender, osc_messages
-    from kinesuit.relay.records import to_record
-    from kinesuit.relay.vmc import vmc_messages
-
     if format_ == "vmc" and what == "sensors":
         raise click.UsageError("VMC carries a body. For sensors, use --format osc.")
     if format_ == "json" and to:
         raise click.UsageError("JSON lines go to standard output. --to is for --format osc or vmc.")
-    sender = None if format_ == "json" else OscSender(*_address(to or "", _DEFAULT_PORTS[format_]))
-    source = source.never_simulated_unasked()
-    body = what == "body" or format_ == "vmc" or (what is None and not source.has_sensors)
-    with source.open() if body else source.open_link() as opened:
-        if isinstance(opened, Link):
-            items: Iterator[Event | Pose] = follow_sensors(opened, source.label, seconds)
-        else:
-            items = follow_body(opened, seconds)
-        for item in items:
-            if not sender:
-                if record := to_record(item):
-                    click.echo(json.dumps(record, separators=(",", ":")))
-            elif format_ == "osc":
-                sender.send(osc_messages(item))
-            elif isinstance(item, Pose):
-                sender.send(vmc_messages(item))
+    if format_ == "json":
+        for line in app.streaming.json_lines(source.find(), what, seconds):
+            click.echo(line)
+    else:
+        address = _address(to or "", _DEFAULT_PORTS[format_])
+        app.streaming.send(source.find(), what, seconds, address, vmc=format_ == "vmc")
 
 
 def _address(text: str, default_port: int) -> tuple[str, int]:
-    from urllib.parse import urlsplit
-
     try:
         parts = urlsplit(f"//:{text}" if text.isdecimal() else f"//{text}")
         return parts.hostname or "127.0.0.1", parts.port or default_port

@@ -6,7 +6,6 @@ import click
 
 from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
 from kinesuit.cli.options.source import source_options
-from kinesuit.cli.studio_launch import launch
 from kinesuit.sources.choice import SourceChoice
 
 
@@ -19,5 +18,8 @@ def command(file: Path | None, source: SourceChoice, ending: Ending) -> None:
 
     FILE is a BVH file. With --source as well, the source moves that file's skeleton.
     """
-    with launch(open_window(ending), source, file=file) as screen:
+    window = open_window(ending)
+    from kinesuit.ui.screens.studio.screen import launch
+
+    with launch(window, source, file) as screen:
         run_screen(screen, ending)

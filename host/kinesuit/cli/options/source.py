@@ -9,7 +9,11 @@ from typing import Any
 import click
 
 from kinesuit.cli.options.firmware import firmware_options
+from kinesuit.cli.terminal.observer import TERMINAL
 from kinesuit.sources.choice import SourceChoice
+from kinesuit.sources.kinds import KINDS_IN_WORDS
+
+_CHOSEN = "source", "firmware", "settings", "pose", "calibrate"
 
 
 def _window(
@@ -31,8 +35,7 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--source",
         metavar="SOURCE",
-        help="A board's port, a raw recording, a saved stream.bin, a BVH file, PLUG_IN.py[:ARGUMENT], "
-        "'board' or 'simulated'.  [default: every board that is found]",
+        help=f"{KINDS_IN_WORDS}.  [default: every board that is found]",
     )
     @click.option(
         "--pose",
@@ -50,7 +53,7 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     @firmware_options
     @functools.wraps(command)
     def with_source(**options: Any) -> None:
-        chosen = (options.pop(name) for name in ("source", "firmware", "settings", "pose", "calibrate"))
-        command(source=SourceChoice(*chosen), **options)
+        name, firmware, settings, pose, window = map(options.pop, _CHOSEN)
+        command(source=SourceChoice(name, firmware, settings, pose, window, TERMINAL), **options)
 
     return with_source

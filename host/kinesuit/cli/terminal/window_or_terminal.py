@@ -21,6 +21,6 @@ def window_or_terminal(source: SourceChoice, ending: Ending) -> "Window | None":
         click.echo(f"Running in the terminal, because {error.reason}.", err=True)
     from kinesuit.cli.terminal.mirror import run_in_terminal
 
-    with source.open() as motion:
+    with source.find(or_simulate=True).open() as motion:
         run_in_terminal(motion, ending.after)
     return None

@@ -9,9 +9,9 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion.body.calibration import Calibration
 from kinesuit.motion.body.guide import Guide
 from kinesuit.motion.body.parts import SEGMENT_NAMED
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.body.tracker import Tracker
 from kinesuit.motion.pose import Pose
-from kinesuit.sources.source import Prompt
 
 
 class Body:

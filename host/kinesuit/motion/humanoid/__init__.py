@@ -1,19 +1,18 @@
 """Loading any humanoid's movement onto the standard body, and saving the standard body's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, bvh, quaternion
 from kinesuit.motion.floor import standing_height
 from kinesuit.motion.humanoid.joints import NotHumanoidError
 from kinesuit.motion.humanoid.retarget import Rig
 from kinesuit.motion.humanoid.take import from_take, is_take, to_take
-from kinesuit.motion.pose import Motion, Pose, interpolate
+from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
 
@@ -23,12 +22,8 @@ __all__ = [
     "clip_from_motion",
     "load_motion",
     "motion_from_clip",
-    "motion_from_poses",
     "save_motion",
 ]
-
-MAX_RESAMPLED_FRAMES = 1_300_000
-"""About as many as a BVH file of the standard body may hold."""
 
 _FEET = (Segment.LEFT_FOOT, Segment.RIGHT_FOOT)
 _ANKLE_RANGE = np.radians([-25, 40])
@@ -63,29 +58,6 @@ def motion_from_clip(clip: Clip, bone_map: Mapping[str, str] | None = None) -> M
 
 def clip_from_motion(motion: Motion) -> Clip:
     return to_take(motion)
-
-
-def motion_from_poses(poses: Sequence[Pose], frame_time: float) -> Motion:
-    """Resample on the poses' own clock, from time 0 to the frame nearest the last stamp.
-
-    The first pose holds until its stamp, and gaps are bridged. A segment is tracked if it ever was.
-    """
-    if not poses:
-        raise KinesuitError("There is no movement to keep: not one pose was recorded.")
-    by_time = dict(sorted({pose.time: pose for pose in poses}.items()))
-    stamps = list(by_time)
-    frames = max(round(stamps[-1] / frame_time), 0) + 1
-    if frames > MAX_RESAMPLED_FRAMES:
-        raise KinesuitError(
-            f"The take ends at {stamps[-1]:,.0f} s, which is more than {MAX_RESAMPLED_FRAMES:,} frames. "
-            "Does the recording's clock start at 0?"
-        )
-    rotations, positions = interpolate(
-        np.array([pose.rotations for pose in by_time.values()]),
-        np.array([pose.position for pose in by_time.values()]),
-        np.interp(np.arange(frames) * frame_time, stamps, np.arange(len(stamps))),
-    )
-    return Motion(frame_time, rotations, positions, frozenset().union(*(pose.tracked for pose in poses)))
 
 
 def _level_missing_feet(motion: Motion) -> Motion:

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +13,7 @@ from kinesuit.clinic.store import Player, Store
 from kinesuit.clinic.store.last_player import last_player
 from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError, explain
+from kinesuit.sources.choice import SourceChoice
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import OrbitCamera
@@ -117,3 +121,27 @@ class MenuScreen(Screen):
             self._due = f"{left} {'exercise' if left == 1 else 'exercises'} of your programme to do today"
         else:
             self._due = "Today's programme is done" if dues else ""
+
+
+def open_menu(
+    window: Window, source: SourceChoice, coach: Callable[..., AbstractContextManager[Screen]]
+) -> MenuScreen:
+    """Each game is loaded when it is chosen, and looks for a suit afresh."""
+
+    def launch(module: str, *arguments: object) -> Any:
+        return import_module(f"kinesuit.ui.screens.{module}").launch(window, source, *arguments)
+
+    activities = [
+        Activity("Coach", "Yoga, tai chi and rehabilitation, with a report", partial(coach, window, source)),
+        Activity(
+            "Jump Snake", "Steer with your head, and jump over your tail", partial(launch, "snake.title")
+        ),
+        Activity(
+            "Studio", "View, record and edit motion, and make exercises", lambda _: launch("studio.screen")
+        ),
+        Activity("Mirror", "See yourself move, and check your sensors", lambda _: launch("mirror")),
+    ]
+    origin = source.find(or_simulate=True)
+    unasked = origin.simulated and not source.name
+    note = "No suit was found. Until you plug one in, a simulated wearer plays." if unasked else origin.label
+    return MenuScreen(window, Store(), activities, note)

@@ -1,8 +1,12 @@
 """The wearer, live, as in a mirror, with a posture to copy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from arcade import key
 
 from kinesuit.coach.hold import PostureRound
+from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.feed import Feed
 from kinesuit.ui import readout, theme
 from kinesuit.ui.audio import sound
@@ -100,3 +104,9 @@ class MirrorScreen(LiveScreen):
         hud.ring(centre, 32, hold.progress, colour)
         hud.text(str(self.round.completed), centre, 28, align=CENTRE, bold=True)
         hud.text(readout.hold_words(hold), (box.x + 120, centre[1]), 30, colour, bold=True)
+
+
+@contextmanager
+def launch(window: Window, source: SourceChoice) -> Iterator[MirrorScreen]:
+    with source.find(or_simulate=True).open(ready=True) as motion:
+        yield MirrorScreen(window, Feed(motion))

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.pose import Pose
 from kinesuit.sources.feed import Feed
-from kinesuit.sources.source import Prompt
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View

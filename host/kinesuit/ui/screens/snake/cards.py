@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from kinesuit.app.scorebook import Result
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.session import Session
 from kinesuit.ui import theme
-from kinesuit.ui.screens.snake.scorebook import Result
 from kinesuit.ui.theme import Colour
 from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
 from kinesuit.ui.widgets.layout import Box

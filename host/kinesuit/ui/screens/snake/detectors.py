@@ -1,6 +1,6 @@
 """The firmware's jump detectors, as a choice on screen."""
 
-from kinesuit.ui.screens.snake.sensors import Sensors
+from kinesuit.sources.sensors import Sensors
 from kinesuit.ui.widgets.controls import Controls
 from kinesuit.ui.widgets.layout import Box
 

@@ -2,6 +2,7 @@
 
 from arcade import key
 
+from kinesuit.app.scorebook import Result
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.game import Cue
 from kinesuit.snake.options import EYE_DISTANCES, Viewpoint
@@ -11,7 +12,6 @@ from kinesuit.ui.screens.snake import cards, dashboard
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.dashboard import Notice
 from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
-from kinesuit.ui.screens.snake.scorebook import Result
 from kinesuit.ui.screens.snake.views import LEAVE, PlayView
 from kinesuit.ui.theme import Colour
 from kinesuit.ui.widgets.hud import Hud

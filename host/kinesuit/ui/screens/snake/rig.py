@@ -5,20 +5,21 @@ from collections.abc import Sequence
 
 from arcade import key
 
+from kinesuit.app.scorebook import Scorebook
 from kinesuit.link.events import Event
+from kinesuit.link.segments import JUMPING_SENSORS
 from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.snake import autopilot
 from kinesuit.snake.game import STEP, Cue, Game
 from kinesuit.snake.options import Options
-from kinesuit.snake.session import JUMPING_SENSORS, Session
+from kinesuit.snake.session import Session
+from kinesuit.sources.sensors import Sensors
 from kinesuit.ui.render.camera import View, perspective
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.snake import cameras
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.audio import Audio
 from kinesuit.ui.screens.snake.puppet import Puppet
-from kinesuit.ui.screens.snake.scorebook import Scorebook
-from kinesuit.ui.screens.snake.sensors import Sensors
 from kinesuit.ui.screens.snake.stage import Stage
 from kinesuit.ui.screens.snake.stereo import Stereo
 from kinesuit.ui.widgets import overlays

@@ -1,18 +1,24 @@
 """Snake's first screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 
-from kinesuit.snake.options import Viewpoint
+from kinesuit.app.scorebook import Scorebook
+from kinesuit.app.snake_options import keeping_changes, stored_options
+from kinesuit.clinic.store import Player, Store
+from kinesuit.snake.options import Options, Viewpoint
+from kinesuit.sources.choice import SourceChoice
 from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import models
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
-from kinesuit.ui.screens.snake.rig import SnakeScreen
+from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
 from kinesuit.ui.screens.snake.scores import ScoresScreen
 from kinesuit.ui.screens.snake.settings import STEERING_WORDS, SettingsScreen
 from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import Hud
 from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.window import Window
 
 _SIMULATED_WORDS = "No sensor is in use. The arrow keys or the mouse turn a virtual head, and Space jumps."
 
@@ -54,3 +60,19 @@ class TitleScreen(SnakeScreen):
         hud.paragraph(rig.advice or how, box.place(box.width, 84, down=1), 20, colour)
         rig.draw_source(hud, hud.box.inset(theme.MARGIN), 1, 0)
         overlays.key_hints(hud, {"↑ ↓": "Choose", "Enter": "Open", "M": "Sound"} | overlays.WINDOW_KEYS)
+
+
+@contextmanager
+def launch(
+    window: Window, source: SourceChoice, player: Player | None = None, options: Options | None = None
+) -> Iterator[TitleScreen]:
+    """With no player, scores go to the guest."""
+    origin, options = source.find(or_simulate=True), options or stored_options(source.observer)
+    head = None
+    if origin.simulated:
+        from kinesuit.sim.virtual_head import VirtualHead
+
+        head = VirtualHead()
+    scorebook, live = Scorebook(Store(), player, origin.simulated), origin.has_sensors and not origin.stored
+    with closing(origin.open_sensors(head)) as sensors, keeping_changes(options, source.observer):
+        yield TitleScreen(Rig(window, sensors, options, scorebook, head, live))

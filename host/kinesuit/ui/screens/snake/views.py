@@ -1,16 +1,16 @@
 """Draws a game on a monitor, or once for each eye."""
 
+from kinesuit.app.scorebook import Result
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.options import Steering, Viewpoint
 from kinesuit.snake.session import Phase
+from kinesuit.sources.sensors import ENDED
 from kinesuit.ui import theme
 from kinesuit.ui.render.camera import View, perspective
 from kinesuit.ui.screens.snake import cameras, cards, dashboard, puppet, stereo
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.dashboard import Notice
 from kinesuit.ui.screens.snake.rig import Rig
-from kinesuit.ui.screens.snake.scorebook import Result
-from kinesuit.ui.screens.snake.sensors import ENDED
 from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.controls import Controls
 from kinesuit.ui.widgets.hud import CENTRE, Hud

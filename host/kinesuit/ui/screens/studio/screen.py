@@ -1,12 +1,15 @@
 """The studio's screen: where each part goes, and who gets each key."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from arcade import key
 
-from kinesuit.sources.source import MotionSource, Prompt
+from kinesuit.motion.body.prompt import Prompt
+from kinesuit.sources.choice import SourceChoice
+from kinesuit.sources.source import MotionSource
 from kinesuit.studio.document import Document
 from kinesuit.ui import theme
 from kinesuit.ui.screen import Screen
@@ -174,3 +177,22 @@ class StudioScreen(Screen):
         problem = Box(words.x, words.y + 44 + used, words.width, words.height - used - 70)
         hud.paragraph(prompt.problem, problem, 28, theme.WARNING)
         hud.bar(words.place(words.width, 14, down=1), prompt.progress)
+
+
+@contextmanager
+def launch(window: Window, source: SourceChoice, file: Path | None = None) -> Iterator[StudioScreen]:
+    """It starts live, unless there is only a file to look at. Takes are files, and belong to no player."""
+    live = bool(source.name) or not file
+    if not file and (file := source.find().bvh):
+        live = False
+    document = Document.open(file) if file else Document.blank()
+    screen = StudioScreen(window, document, lambda: source.find(or_simulate=True).open(ready=True))
+    try:
+        if live:
+            screen.workshop.feed = screen.workshop.open_source()
+            screen.workshop.go_live()
+        yield screen
+    finally:
+        screen.workshop.close()
+        if screen.rescued:
+            source.observer.tell(f"The unsaved take was kept as {screen.rescued}")

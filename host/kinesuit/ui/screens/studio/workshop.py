@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from functools import partial
 
 from kinesuit.errors import KinesuitError
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.skeleton import Clip
 from kinesuit.sources.feed import Feed
-from kinesuit.sources.source import MotionSource, Prompt, Update
+from kinesuit.sources.source import MotionSource, Update
 from kinesuit.studio import curves
 from kinesuit.studio.document import Document
 from kinesuit.studio.live import Live

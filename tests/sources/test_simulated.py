@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from kinesuit.coach.postures import POSTURES
+from kinesuit.coach.student import Student
 from kinesuit.motion import quaternion
-from kinesuit.motion.sequence import tour
-from kinesuit.sim.performer import SimulatedSuit
-from kinesuit.sim.student_suit import StudentSuit
+from kinesuit.motion.postures import POSTURES
+from kinesuit.sources.choice import SourceChoice
 from tests.ui.display import wait_for
 
 
@@ -21,7 +20,7 @@ def test_a_wearer_who_arrives_calibrated_moves_at_once_and_can_calibrate_again(s
             for pose in update.poses
         )
 
-    with SimulatedSuit(tour([target]), "node-cpython", {}, still_pose, calibrated=True) as suit:
+    with SourceChoice("simulated", "node-cpython", pose=still_pose).find().open(ready=True) as suit:
         assert suit.simulated
         wait_for(reached)
         suit.calibrate()
@@ -29,7 +28,7 @@ def test_a_wearer_who_arrives_calibrated_moves_at_once_and_can_calibrate_again(s
 
 
 def test_a_calibrated_student_calibrates_again_only_once_the_lesson_is_under_way():
-    with StudentSuit("node-cpython", {}, "standing", calibrated=True) as suit:
+    with SourceChoice("simulated", "node-cpython").find().open(Student(), ready=True) as suit:
         suit.calibrate()
         wait_for(lambda: any(pose.tracked for pose in suit.read(0).poses))
         suit.calibrate()

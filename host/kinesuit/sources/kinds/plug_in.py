@@ -1,6 +1,7 @@
 """The user's own motion source: `--source FILE.py[:ARGUMENT]` calls that file's `open_source(argument)`."""
 
 import importlib.util
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -10,12 +11,19 @@ from pathlib import Path
 
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.pose import Pose
-from kinesuit.sources.source import MotionSource, Update
+from kinesuit.sources.choice import Origin
+from kinesuit.sources.source import Actor, MotionSource, Update
 
 _MODULE = "kinesuit_plug_in"
 
 
-def open_plug_in(path: Path, argument: str) -> MotionSource:
+class PlugIn(Origin):
+    def open(self, actor: Actor | None = None, ready: bool = False) -> MotionSource:
+        file, argument = re.findall(r"(.+?\.py)(?::(.*))?$", self.name, re.IGNORECASE)[0]
+        return _load(Path(file), argument)
+
+
+def _load(path: Path, argument: str) -> MotionSource:
     if not path.is_file():
         raise KinesuitError(f"There is no plug-in at {path}.")
     loader = SourceFileLoader(_MODULE, str(path))

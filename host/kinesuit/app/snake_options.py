@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import click
-
 from kinesuit.errors import KinesuitError, explain
 from kinesuit.folders import data_folder
 from kinesuit.formats import files
 from kinesuit.formats.fields import Fields
 from kinesuit.formats.toml_file import read_toml
+from kinesuit.observer import NOBODY, Observer
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
 
 FORMAT = 1
@@ -20,17 +19,17 @@ FORMAT = 1
 _KEPT = ("view", "steering", "eye_distance", "screen_width", "lens", "sound")
 
 
-def stored_options() -> Options:
+def stored_options(observer: Observer = NOBODY) -> Options:
     """A file that cannot be read does not stop the game."""
     try:
         return read_options(_path())
     except KinesuitError as error:
-        click.echo(f"{error} Snake keeps no options until that file is corrected or deleted.", err=True)
+        observer.tell(f"{error} Snake keeps no options until that file is corrected or deleted.")
         return Options()
 
 
 @contextmanager
-def keeping_changes(options: Options) -> Iterator[None]:
+def keeping_changes(options: Options, observer: Observer = NOBODY) -> Iterator[None]:
     """Only what changes within the block is stored, so an option on the command line lasts for one run."""
     before = replace(options)
     try:
@@ -42,7 +41,7 @@ def keeping_changes(options: Options) -> Iterator[None]:
             if changes:
                 _write(replace(read_options(_path()), **changes))
         except (KinesuitError, OSError) as error:
-            click.echo(f"Snake's options were not kept. {explain(error)}", err=True)
+            observer.tell(f"Snake's options were not kept. {explain(error)}")
 
 
 def read_options(path: Path) -> Options:

@@ -1,4 +1,4 @@
-"""Where Snake's events come from: a link to sensors, or any other motion source."""
+"""Any source as bare sensors and their jumps, for a game that needs no body, such as Snake."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -6,9 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Event, Health, Orientations
 from kinesuit.link.link import Link
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import JUMPING_SENSORS, Segment
 from kinesuit.link.wire import messages
-from kinesuit.snake.session import JUMPING_SENSORS
 from kinesuit.sources.source import MotionSource
 
 ENDED = "The recording has ended"

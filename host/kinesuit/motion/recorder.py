@@ -1,0 +1,80 @@
+"""The one recorder: motion that comes piece by piece, at any pace, made into frames at a steady rate."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from kinesuit.errors import KinesuitError
+from kinesuit.link.segments import Segment
+from kinesuit.motion.pose import Motion, Pose, interpolate
+from kinesuit.motion.quaternion import Array
+
+MOST_FRAMES = 1_300_000
+"""About as many as a BVH file of the standard body may hold."""
+
+
+class Recorder:
+    """It resamples as it goes, on the sensors' own clock. Gaps are bridged, and keep their length."""
+
+    def __init__(self, frame_time: float, start: float | None = None, most: int = MOST_FRAMES) -> None:
+        """The first frame is at `start`, or else at the first stamp. It stops growing at `most` frames."""
+        self.frame_time, self.frames = frame_time, 0
+        self.measured: Counter[Segment] = Counter()
+        """In how many of the poses each segment was tracked."""
+        self.poses = 0
+        self._start, self._most = start, most
+        self._latest: list[Array] = []
+        self._parts: list[tuple[Array, Array]] = []
+
+    @property
+    def duration(self) -> float:
+        return max(self.frames - 1, 0) * self.frame_time
+
+    @property
+    def full(self) -> bool:
+        return self.frames >= self._most
+
+    def add(self, times: Array, rotations: Array, positions: Array) -> None:
+        """Instants of any skeleton. One that is stamped before an earlier one is taken as no earlier."""
+        if self._start is None:
+            self._start = float(times[0])
+        if self._latest:
+            pairs = zip(self._latest, (times, rotations, positions), strict=True)
+            times, rotations, positions = (np.concatenate(pair) for pair in pairs)
+        times = np.maximum.accumulate(times)
+        self._latest = [times[-1:], rotations[-1:], positions[-1:]]
+        reached = min(math.floor((times[-1] - self._start) / self.frame_time + 1e-6) + 1, self._most)
+        if reached > self.frames:
+            due = self._start + np.arange(self.frames, reached) * self.frame_time
+            self._parts.append(interpolate(rotations, positions, np.interp(due, times, range(len(times)))))
+            self.frames = reached
+
+    def add_poses(self, poses: Sequence[Pose]) -> None:
+        """Instants of the standard body. The limit is an error here, found before any frame is made."""
+        if not poses:
+            return
+        times = np.array([pose.time for pose in poses])
+        seconds = times.max() - (times[0] if self._start is None else self._start)
+        if seconds > self._most * self.frame_time:
+            raise KinesuitError(
+                f"The take ends at {seconds:,.0f} s, which is more than {self._most:,} frames. "
+                "Does the recording's clock start at 0?"
+            )
+        self.add(times, np.array([p.rotations for p in poses]), np.array([p.position for p in poses]))
+        self.poses += len(poses)
+        self.measured.update(segment for pose in poses for segment in pose.tracked)
+
+    def arrays(self) -> tuple[Array, Array]:
+        """The rotations and positions, up to the frame that is nearest the last stamp."""
+        if self._start is None or not self._latest:
+            raise KinesuitError("Nothing was recorded, because no motion arrived.")
+        (end,), rotations, positions = self._latest
+        short = not self.full and max(round((end - self._start) / self.frame_time), 0) >= self.frames
+        parts = self._parts + [(rotations, positions)] * bool(short)
+        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
+
+    def motion(self) -> Motion:
+        """Of the poses. A segment is tracked if it ever was."""
+        return Motion(self.frame_time, *self.arrays(), frozenset(self.measured))

@@ -1,0 +1,59 @@
+"""A virtual suit on a made-up wearer, through the real firmware, live."""
+
+from kinesuit.link.firmware import open_firmware
+from kinesuit.link.firmware.replay import replay
+from kinesuit.link.link import Link
+from kinesuit.link.recording.injection import FedLink
+from kinesuit.link.segments import Segment
+from kinesuit.link.settings import Settings
+from kinesuit.motion.body import Body, Calibration, calibrate_recording, guided_movement
+from kinesuit.sim.performer import Performer
+from kinesuit.sim.wearer import VirtualSuit
+from kinesuit.sources.choice import SensorOrigin
+from kinesuit.sources.source import Actor, MotionSource, Mover
+from kinesuit.sources.suit import Suit
+
+
+def calibration_of(suit: VirtualSuit, pose: str, firmware: str, settings: Settings) -> Calibration:
+    """From the guided movement, run through the firmware faster than real time."""
+    events = replay(suit.record(guided_movement(pose)), firmware, **{**settings, "raw": True})
+    return calibrate_recording(events, pose)
+
+
+class SimulatedWearer(SensorOrigin):
+    """With no actor, they tour the mirror's postures."""
+
+    simulated = True
+    label = "Simulated wearer"
+
+    def open(self, actor: Actor | None = None, ready: bool = False) -> MotionSource:
+        choice, suit = self.choice, VirtualSuit()
+        actor = actor or Performer(choice.pose, ready)
+        calibration = calibration_of(suit, choice.pose, choice.firmware, choice.settings) if ready else None
+        return _ActedSuit(self._wear(suit, actor, {}), actor, choice.pose, calibration)
+
+    def open_link(self, **settings: str | int | None) -> Link:
+        return self._wear(VirtualSuit(), Performer(self.choice.pose), settings)
+
+    def _open_head(self, head: Mover | None, detector: str) -> Link:
+        return self._wear(VirtualSuit([Segment.HEAD]), head or Performer(), {"detector": detector})
+
+    def _wear(self, suit: VirtualSuit, actor: Mover, settings: Settings) -> Link:
+        choice = self.choice
+        return FedLink(open_firmware(choice.firmware), suit.follow(actor), {**choice.settings, **settings})
+
+
+class _ActedSuit(Suit):
+    simulated = True
+
+    def __init__(self, link: Link, actor: Actor, pose: str, calibration: Calibration | None) -> None:
+        super().__init__(link, SimulatedWearer.label, pose, calibration)
+        self._actor, self._still_pose, self._ready = actor, pose, calibration is not None
+
+    def calibrate(self) -> None:
+        """Unlike a recording, this wearer can follow prompts, even one who arrived calibrated."""
+        # A lesson asks as it opens, before it has seen whether there is any need.
+        if self._health or not self._ready:
+            self._actor.calibrate()
+            self._body = Body(self._still_pose)
+            self._body.follow(self._health.values())
