@@ -60,7 +60,7 @@ def test_only_measured_angles_are_suggested(squat):
     leg = replace(squat.motion, tracked=frozenset({Segment.LEFT_THIGH, Segment.LEFT_SHANK}))
     made = make_exercise("One leg", leg)
     assert [key.name for key in made.key_angles] == ["left_knee_flexion", "left_hip_flexion"]
-    (advice,) = advice_on(replace(made, key_angles=(KeyAngle("trunk_flexion", 0.2),)))
+    (advice,) = advice_on(replace(made, key_angles=(KeyAngle("trunk_flexion", 0.2, 0.2),)))
     assert "no sensor on: trunk" in advice
 
 

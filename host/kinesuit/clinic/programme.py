@@ -44,7 +44,7 @@ class Prescription:
     days: frozenset[int] = EVERY_DAY
     """Monday is 0."""
     tolerances: Mapping[str, float] = field(default_factory=dict)
-    """They replace the level's, or add to its key angles."""
+    """They resize the level's, keeping their direction, or add to its key angles."""
     allowed: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """The least and the most that each of these angles may be."""
     note: str = ""
@@ -61,12 +61,14 @@ class Prescription:
     def tailored(self) -> Exercise:
         """What to teach: at the level, on the side, with these counts, and kept inside the allowed range."""
         exercise = self._unlimited()
-        tolerances = {angle.name: angle.tolerance for angle in exercise.key_angles}
-        tolerances |= {name: math.radians(degrees) for name, degrees in self.tolerances.items()}
+        keys = {key.name: key for key in exercise.key_angles}
+        for name, degrees in self.tolerances.items():
+            key = keys.get(name, KeyAngle(name, 1, 1))
+            keys[name] = key.scaled(math.radians(degrees) / key.tolerance)
         return replace(
             exercise,
             motion=self._within_range(exercise.motion)[1],
-            key_angles=tuple(KeyAngle(*item) for item in tolerances.items()),
+            key_angles=tuple(keys.values()),
             sets=self.sets,
             repetitions=self.repetitions,
         )

@@ -74,6 +74,9 @@ class Fields:
                 return option
         raise self.error(f"{key} must be one of: {', '.join(options)}.")
 
+    def is_table(self, key: str) -> bool:
+        return isinstance(self._values.get(key), dict)
+
     def table(self, key: str) -> "Fields":
         return Fields(self._get(key, None), f"{self._place}{key}: ")
 

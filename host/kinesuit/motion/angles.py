@@ -20,6 +20,8 @@ class Angle:
     """Its plain name, such as "left knee bend"."""
     segments: frozenset[Segment]
     """The segments that must be tracked for it to mean anything."""
+    ways: tuple[str, ...] = ()
+    """For a turn or a sideways lean, the words for its negative and its positive direction."""
 
 
 _PAIRED = {
@@ -44,11 +46,25 @@ _SINGLE = {
 }
 _SIDES = ("left", "right")
 
+_WAYS = {
+    "thigh_rotation": ("outward", "inward"),
+    "shoulder_rotation": ("outward", "inward"),
+    "trunk_side_bend": ("left", "right"),
+    "neck_side_bend": ("left", "right"),
+    "trunk_rotation": ("right", "left"),
+    "neck_rotation": ("right", "left"),
+}
+
+
+def _angle(name: str, label: str, needs: str) -> Angle:
+    return Angle(label, frozenset(map(Segment, needs.split())), _WAYS.get(name, ()))
+
+
 ANGLES = {
-    f"{side}_{name}": Angle(f"{side} {label}", frozenset(map(Segment, needs.replace("{}", side).split())))
+    f"{side}_{name}": _angle(name, f"{side} {label}", needs.replace("{}", side))
     for name, (label, needs) in _PAIRED.items()
     for side in _SIDES
-} | {name: Angle(label, frozenset(map(Segment, needs.split()))) for name, (label, needs) in _SINGLE.items()}
+} | {name: _angle(name, *described) for name, described in _SINGLE.items()}
 """Every key of `joint_angles`, in the same order."""
 
 _OUTWARD = np.array([-1.0, 1.0])

@@ -1,7 +1,9 @@
 import re
 import shutil
+import zlib
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 
 import numpy as np
 import pytest
@@ -43,6 +45,20 @@ def test_released_files_still_open(name):
     assert name == "poses.toml" or down.sound.read_bytes() == TONE.read_bytes()
 
 
+@pytest.mark.parametrize("name", ["poses.toml", "shared.exercise"])
+def test_a_tolerance_keeps_its_direction_when_saved_and_mirrored(folder, name):
+    exercise = (exercise_file if name.endswith(".toml") else packing).read(RELEASED / "../exercise-v2" / name)
+    exercise_file.write(folder / "saved.toml", exercise.mirrored())
+    ways = {key.name: [key.less, key.more] for key in exercise_file.read(folder / "saved.toml").key_angles}
+    assert np.degrees(ways["left_knee_flexion"]) == pytest.approx([10, np.inf])
+    assert np.degrees(ways["trunk_side_bend"]) == pytest.approx([14, 6])
+
+
+def test_a_released_exercise_keeps_the_hash_by_which_stores_know_it():
+    content = zlib.decompress((RELEASED / "shared.exercise").read_bytes())
+    assert packing.content_hash(packing.read(RELEASED / "shared.exercise")) == sha256(content).hexdigest()
+
+
 @pytest.mark.parametrize("text", [POSES, RECORDED], ids=["poses", "recorded"])
 @pytest.mark.parametrize(
     "retyped",
@@ -62,7 +78,7 @@ def test_a_file_as_people_type_it_reads_the_same(folder, text, retyped):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (setting(POSES, "format", 2), "Update Kinesuit"),
+        (setting(POSES, "format", 3), "Update Kinesuit"),
         (setting(POSES, "seconds", "1,5"), "line 12.*with a point"),
         (setting(POSES, "hold", '"2"'), "pose 1: hold must be a number"),
         (setting(POSES, "hold", "nan"), "pose 1: hold must be a number"),

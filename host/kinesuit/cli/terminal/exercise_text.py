@@ -31,7 +31,7 @@ def print_details(exercise: Exercise) -> None:
         )
         for m in exercise.milestones
     ]
-    angles = [(key.name, f"±{math.degrees(key.tolerance):.3g}°") for key in exercise.key_angles]
+    angles = [(key.name, _degrees(key.less), _degrees(key.more)) for key in exercise.key_angles]
     levels = [
         (level.name, *(f"×{s:g}" for s in (level.tolerance_scale, level.hold_scale, level.range_scale)))
         for level in exercise.levels
@@ -40,7 +40,7 @@ def print_details(exercise: Exercise) -> None:
     click.echo(f"{title}\n{exercise.description}".strip())
     for header, rows in (
         (("Time", "Hold", "Milestone", "Description"), milestones),
-        (("Key angle", "Tolerance"), angles),
+        (("Key angle", "May be less by", "Or more by"), angles),
         (("Level", "Tolerances", "Holds", "Range"), levels),
     ):
         click.echo()
@@ -52,6 +52,10 @@ def print_details(exercise: Exercise) -> None:
 def print_repetitions(spans: Sequence[Span]) -> None:
     rows = [(str(number), f"{start:.2f} s", f"{end:.2f} s") for number, (start, end) in enumerate(spans, 1)]
     print_table(("Repetition", "From", "To"), rows)
+
+
+def _degrees(tolerance: float) -> str:
+    return f"{math.degrees(tolerance):.3g}°" if tolerance < math.inf else "any"
 
 
 def _dose(exercise: Exercise) -> str:

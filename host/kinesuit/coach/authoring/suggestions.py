@@ -86,7 +86,7 @@ def suggest_key_angles(angles: Mapping[str, Array]) -> tuple[KeyAngle, ...]:
     degrees = (
         np.degrees([ranges[name] * _TOLERANCE_SHARE for name in names]).round().clip(*_TOLERANCE_DEGREES)
     )
-    return tuple(map(KeyAngle, names, map(math.radians, degrees)))
+    return tuple(map(KeyAngle, names, np.radians(degrees), np.radians(degrees)))
 
 
 def suggest_side(angles: Mapping[str, Array]) -> Side | None:

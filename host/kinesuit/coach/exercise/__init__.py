@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import stance
+from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.mirror import mirror_motion, mirror_name
 from kinesuit.motion.pose import Motion
 
@@ -26,7 +27,7 @@ class Side(StrEnum):
 
 @dataclass(frozen=True)
 class Milestone:
-    """A posture at which the expert waits."""
+    """A posture that the expert names, and may hold."""
 
     time: float
     """Seconds into the motion."""
@@ -43,8 +44,23 @@ class Milestone:
 class KeyAngle:
     name: str
     """A key of `motion.angles.ANGLES`."""
-    tolerance: float
-    """Radians either side of the expert's angle."""
+    less: float
+    more: float
+    """Radians by which it may be below and above the expert's angle. Infinity where that way is no fault."""
+
+    @property
+    def tolerance(self) -> float:
+        """The way that matters more."""
+        return min(self.less, self.more)
+
+    def scaled(self, factor: float) -> "KeyAngle":
+        return KeyAngle(self.name, self.less * factor, self.more * factor)
+
+    def mirrored(self) -> "KeyAngle":
+        """A lean or turn to the left becomes one to the right."""
+        if "left" in ANGLES[self.name].ways:
+            return KeyAngle(self.name, self.more, self.less)
+        return KeyAngle(mirror_name(self.name), self.less, self.more)
 
 
 @dataclass(frozen=True)
@@ -98,7 +114,7 @@ class Exercise:
             self,
             motion=self.motion if level.range_scale == 1 else stance.smaller(self.motion, level.range_scale),
             milestones=tuple(replace(m, hold=m.hold * level.hold_scale) for m in self.milestones),
-            key_angles=tuple(KeyAngle(a.name, a.tolerance * level.tolerance_scale) for a in self.key_angles),
+            key_angles=tuple(key.scaled(level.tolerance_scale) for key in self.key_angles),
             levels=(Level(level.name),),
         )
 
@@ -110,7 +126,7 @@ class Exercise:
             description=swap_sides(self.description),
             motion=mirror_motion(self.motion),
             milestones=tuple(map(_mirrored_milestone, self.milestones)),
-            key_angles=tuple(KeyAngle(mirror_name(a.name), a.tolerance) for a in self.key_angles),
+            key_angles=tuple(key.mirrored() for key in self.key_angles),
             side=self.side and Side(mirror_name(self.side)),
         )
 

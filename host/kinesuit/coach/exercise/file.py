@@ -21,8 +21,9 @@ _COMMENTS = {
     "kind": 'One of "yoga", "tai chi" and "rehabilitation".',
     "description": 'If it can be done on either side, say which this is, with side = "left" or "right".',
     "motion": "One repetition, from standing to standing, without its holds.",
-    "key_angles": "The angles that are judged, the most important first, and the degrees each may be off.",
-    "milestone": "The expert waits at each milestone, `time` seconds into the motion, for `hold` seconds.\n"
+    "key_angles": "The angles that are judged, the most important first, and the degrees each may be off.\n"
+    "# { less = 15, more = 30 } gives each way its own, and a way that is left out is no fault.",
+    "milestone": "The expert reaches each milestone `time` seconds in, and stays for `hold` seconds.\n"
     '# To have the description spoken, record it beside this file and add sound = "name.wav".',
     "level": "Easiest first. Each scales the tolerances, the holds and the range of movement.",
 }
@@ -98,7 +99,12 @@ def _find_sound(folder: Path, fields: Fields) -> Path:
 
 def _as_toml(values: dict[str, Any]) -> str:
     def assignments(pairs: dict[str, Any]) -> str:
-        return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in pairs.items())
+        return "".join(f"{key} = {inline(value)}\n" for key, value in pairs.items())
+
+    def inline(value: Any) -> str:
+        if isinstance(value, dict):
+            return f"{{ {', '.join(assignments(value).splitlines())} }}"
+        return json.dumps(value, ensure_ascii=False)
 
     plain, tables = "", ""
     for key, value in values.items():

@@ -14,7 +14,8 @@ from kinesuit.formats.fields import Fields, suggestion
 from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.pose import Motion
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds tolerances with a direction."""
 KEYS = ("format", "name", "kind", "description", "side", "sets", "repetitions", "key_angles", "level")
 MILESTONE_KEYS = ("name", "description", "hold", "sound")
 LONGEST_NAME, LONGEST_DESCRIPTION = 80, 1000
@@ -22,6 +23,7 @@ LONGEST_SECONDS = 600
 MOST_FRAMES = 120_001
 MOST_MILESTONES = 200
 
+_WAYS = ("less", "more")
 _LONGEST_ID = 48
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
@@ -94,16 +96,19 @@ def read_exercise(
 
 
 def to_table(exercise: Exercise, name_sound: Callable[[Path], str]) -> dict[str, Any]:
-    """Numbers are rounded, so that reading a table and writing it again changes nothing."""
+    """Numbers are rounded, so that reading a table and writing it again changes nothing.
+
+    It has the oldest format that can hold it, since the store knows an exercise by the hash of this table.
+    """
     return {
-        "format": FORMAT,
+        "format": 1 if all(key.less == key.more for key in exercise.key_angles) else FORMAT,
         "name": exercise.name,
         "kind": exercise.kind.value,
         "description": exercise.description,
         **({"side": exercise.side.value} if exercise.side else {}),
         "sets": exercise.sets,
         "repetitions": exercise.repetitions,
-        "key_angles": {a.name: _tidy(math.degrees(a.tolerance)) for a in exercise.key_angles},
+        "key_angles": {key.name: _tolerance(key) for key in exercise.key_angles},
         "milestone": [
             {"time": _tidy(m.time), "name": m.name, "description": m.description, "hold": _tidy(m.hold)}
             | ({"sound": name_sound(m.sound)} if m.sound else {})
@@ -126,17 +131,33 @@ def _tidy(number: float) -> float:
     return int(rounded) if rounded.is_integer() else rounded
 
 
+def _tolerance(key: KeyAngle) -> float | dict[str, float]:
+    ways = {way: _tidy(math.degrees(getattr(key, way))) for way in _WAYS if getattr(key, way) < math.inf}
+    return ways["less"] if key.less == key.more else ways
+
+
+def _read_tolerance(fields: Fields, key: str) -> list[float]:
+    """One number for both ways, or a table in which a way that is left out is no fault."""
+    if not fields.is_table(key):
+        return [math.radians(fields.number(key, 0.1, 900))] * 2
+    ways = fields.table(key)
+    ways.allow(*_WAYS)
+    if not list(ways):
+        raise ways.error("give less, more or both, such as { less = 15 }.")
+    return [math.radians(ways.number(way, 0.1, 900)) if way in ways else math.inf for way in _WAYS]
+
+
 def _key_angles(fields: Fields) -> tuple[KeyAngle, ...]:
-    tolerances: dict[str, float] = {}
+    keys: dict[str, KeyAngle] = {}
     for key in fields:
         names = [name for name in (key, f"left_{key}", f"right_{key}") if name in ANGLES]
         if not names:
             raise fields.error(f"{key!r:.60} is not an angle.{suggestion(key, ANGLES)}")
-        tolerance = math.radians(fields.number(key, 0.1, 900))
-        tolerances |= {name: tolerance for name in names if name == key or name not in fields}
-    if not tolerances:
+        tolerance = _read_tolerance(fields, key)
+        keys |= {name: KeyAngle(name, *tolerance) for name in names if name == key or name not in fields}
+    if not keys:
         raise fields.error("name at least one angle and its tolerance, such as knee_flexion = 10.")
-    return tuple(KeyAngle(*pair) for pair in tolerances.items())
+    return tuple(keys.values())
 
 
 def _level(fields: Fields) -> Level:

@@ -67,6 +67,6 @@ def exercise_from_motion(motion: Motion, name: str = "Expert") -> Exercise:
     weights = shape.weights_for(shape.moving_segments(shapes), motion.tracked)
     furthest = float(shape.distance(shapes, shapes[0], weights).argmax()) * shape.STEP
     working = [a for a, t in joint_angles(rotations).items() if a.endswith(HINGES) and np.ptp(t) > _WORKS]
-    keys = tuple(KeyAngle(angle, _TOLERANCE) for angle in [*working, "trunk_flexion"])
+    keys = tuple(KeyAngle(angle, _TOLERANCE, _TOLERANCE) for angle in [*working, "trunk_flexion"])
     milestone = Milestone(min(furthest, motion.duration), "Furthest point", "")
     return Exercise(name, name, Kind.REHABILITATION, "", motion, (milestone,), keys)
