@@ -7,7 +7,7 @@ from kinesuit import Orientations
 from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion.angles import joint_angles
-from kinesuit.motion.body import Body, calibrate_recording, guided_movement
+from kinesuit.motion.body import BodyModel, calibrate_recording, guided_movement
 from kinesuit.motion.pose import Pose
 from kinesuit.sim.wearer import VirtualSuit
 from tests.firmware.bench import of_type
@@ -26,7 +26,7 @@ def test_decoding(benchmark, events):
 
 def test_a_hundred_poses(benchmark, events):
     calibration, batches = calibrate_recording(events), of_type(Orientations, events)[:100]
-    poses = benchmark(lambda: [*map(Body(calibration=calibration).feed, batches)])
+    poses = benchmark(lambda: [*map(BodyModel(calibration=calibration).feed, batches)])
     assert poses[-1].tracked == set(STANDARD_SEGMENTS)
 
 

@@ -9,7 +9,7 @@ from pytest import approx
 
 from harness.workloads import coiled
 from kinesuit.snake import arena, autopilot
-from kinesuit.snake.game import FIRST_LINKS, JUMP_HEIGHT, LINKS_AN_APPLE, POINTS_A_LEAP, STEP, Cue, Game
+from kinesuit.snake.game import FIRST_LINKS, JUMP_HEIGHT, LINKS_AN_APPLE, POINTS_A_LEAP, STEP, Game, GameCue
 from kinesuit.snake.trail import ENTRIES_A_LINK, LINK_LENGTH
 
 ROW = 0.0  # where the first coil of `coiled` crosses the head's way north
@@ -35,7 +35,7 @@ def before_one_coil():
 def played(seed, seconds=25):
     game, apples = Game(seed), []
     for _ in range(round(seconds / STEP)):
-        if Cue.ATE in game.step(game.heading + autopilot.wanted_rate(game) * STEP):
+        if GameCue.ATE in game.step(game.heading + autopilot.wanted_rate(game) * STEP):
             apples.append(tuple(game.apple))
     return game, apples
 
@@ -67,7 +67,7 @@ def test_links_are_every_cth_entry_and_face_the_one_ahead():
 def test_an_apple_adds_score_and_links_at_the_tip_and_another_appears():
     game = Game(0)
     eaten = game.apple = game.trail.head + np.array([0, 1.0, 0])
-    assert game.step(0) == [Cue.ATE]
+    assert game.step(0) == [GameCue.ATE]
     assert (game.score, len(game.trail)) == (10, FIRST_LINKS + LINKS_AN_APPLE)
     assert np.ptp(game.trail.links[FIRST_LINKS - 1 :], axis=0) == approx(0)
     assert np.linalg.norm(game.trail.shown()[2], axis=1) == approx(1)
@@ -117,7 +117,7 @@ def test_levels_are_faster_less_patient_and_keep_the_links_together():
 
 def test_a_wall_warns_and_then_ends_the_game():
     game = hungry(Game(0))
-    assert run(game, 12) == [Cue.WARNED, Cue.LOST]
+    assert run(game, 12) == [GameCue.WARNED, GameCue.LOST]
     assert (game.obstacle, game.lost, game.step(1)) == ("wall", True, [])
 
 
@@ -138,7 +138,7 @@ def test_brushing_along_a_wall_is_not_being_blocked():
 
 def test_the_tail_blocks_like_a_wall():
     game = before_one_coil()
-    assert run(game, 3) == [Cue.WARNED, Cue.LOST]
+    assert run(game, 3) == [GameCue.WARNED, GameCue.LOST]
     assert game.obstacle == "tail"
     assert game.trail.head[1] == approx(ROW - arena.TOUCH, abs=0.03)
 
@@ -146,7 +146,7 @@ def test_the_tail_blocks_like_a_wall():
 def test_a_jump_clears_the_tail_and_the_body_follows_the_arc():
     game = before_one_coil()
     game.jump()
-    assert run(game, 1.5) == [Cue.JUMPED, Cue.CAME_DOWN, Cue.CLEARED_TAIL]
+    assert run(game, 1.5) == [GameCue.JUMPED, GameCue.CAME_DOWN, GameCue.CLEARED_TAIL]
     assert (game.score, game.trail.head[2]) == (POINTS_A_LEAP, 0)
     for _ in range(2):
         top = game.trail.links[game.trail.links[:, 2].argmax()]
@@ -169,7 +169,7 @@ def test_a_jump_from_a_standstill_frees_the_snake():
     game = before_one_coil()
     run(game, 1)
     game.jump()
-    assert Cue.CLEARED_TAIL in run(game, 2)
+    assert GameCue.CLEARED_TAIL in run(game, 2)
     assert game.danger == 0
 
 
@@ -178,7 +178,7 @@ def test_a_jump_at_a_wall_earns_nothing():
     while not game.warning:
         game.step(0)
     game.jump()
-    assert run(game, 3) == [Cue.JUMPED, Cue.CAME_DOWN, Cue.LOST]
+    assert run(game, 3) == [GameCue.JUMPED, GameCue.CAME_DOWN, GameCue.LOST]
 
 
 def test_a_second_jump_just_before_the_snake_is_down_is_kept():
@@ -187,7 +187,7 @@ def test_a_second_jump_just_before_the_snake_is_down_is_kept():
         game.jump()
         cues = run(game, gap)
         game.jump()
-        assert (cues + run(game, 1.4)).count(Cue.JUMPED) == jumps
+        assert (cues + run(game, 1.4)).count(GameCue.JUMPED) == jumps
 
 
 @settings(max_examples=12)

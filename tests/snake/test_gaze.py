@@ -8,7 +8,7 @@ from kinesuit.motion import quaternion
 from kinesuit.snake.game import Game
 from kinesuit.snake.gaze import Gaze
 from kinesuit.snake.options import Steering
-from kinesuit.snake.session import Session
+from kinesuit.snake.session import PlaySession
 from kinesuit.snake.steering import FULL_RATE, turn_for, turn_rate
 from tests.snake.head import Head, posture
 
@@ -16,7 +16,7 @@ straps = pytest.mark.parametrize("seed", range(4))
 
 
 def nods(events):
-    session = Session(Steering.GAZE, Game(0))
+    session = PlaySession(Steering.GAZE, Game(0))
     return sum(session.update([event]) != [] and session.nodded for event in events)
 
 
@@ -40,7 +40,7 @@ def test_looking_straight_up_or_down_and_beyond_does_not_spin(seed, sign):
 
 @straps
 def test_two_nods_recentre_and_teach_pitch_and_roll(seed):
-    head, session = Head(seed), Session(Steering.GAZE, Game(0))
+    head, session = Head(seed), PlaySession(Steering.GAZE, Game(0))
     session.update(head.hold(0.1, 0, 70, 50) + head.hold(3, 30) + head.hold(0.05, 30, 5))
     assert session.gaze.tilt() == approx(quaternion.IDENTITY)
     session.update(head.nod(turn=30))

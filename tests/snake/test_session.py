@@ -6,29 +6,29 @@ import pytest
 from pytest import approx
 
 from kinesuit.link.events import Health, Landing, Orientations, Takeoff
-from kinesuit.snake.game import Cue, Game
+from kinesuit.snake.game import Game, GameCue
 from kinesuit.snake.options import Steering
-from kinesuit.snake.session import Phase, Session
+from kinesuit.snake.session import GamePhase, PlaySession
 from kinesuit.snake.steering import FULL_RATE
 from tests.snake.head import Head
 
 
 def playing(steering=Steering.GAZE, **sensor):
-    head, session = Head(**sensor), Session(steering, Game(0))
+    head, session = Head(**sensor), PlaySession(steering, Game(0))
     session.update(head.hold(0.1))
     session.start(countdown=0)
     return head, session
 
 
 def test_the_countdown_waits_for_the_sensor_and_ends_by_recentring():
-    head, session = Head(), Session(Steering.GAZE, Game(0))
+    head, session = Head(), PlaySession(Steering.GAZE, Game(0))
     session.start()
-    assert session.phase is Phase.READY
+    assert session.phase is GamePhase.READY
     session.update(head.hold(0.1))
     session.start()
-    assert session.update(head.hold(2.99, 70)) == [Cue.COUNTED] * 3
+    assert session.update(head.hold(2.99, 70)) == [GameCue.COUNTED] * 3
     assert session.game.time == 0
-    assert session.update(head.hold(0.51, 70)) == [Cue.STARTED]
+    assert session.update(head.hold(0.51, 70)) == [GameCue.STARTED]
     assert (session.game.time, session.game.heading) == approx((0.5, 0))
 
 
@@ -67,7 +67,7 @@ def test_skipped_draws_and_uneven_frames_change_nothing(steering):
 
     chance = random.Random(0)
     smooth = outcome(lambda: 1)
-    assert {Cue.ATE, Cue.JUMPED} <= set(smooth[0])
+    assert {GameCue.ATE, GameCue.JUMPED} <= set(smooth[0])
     assert outcome(lambda: chance.randint(0, 90)) == smooth
 
 
@@ -82,7 +82,7 @@ def test_a_stalled_host_takes_up_where_it_stood():
     head, session = playing()
     session.update([*head.hold(2), Takeoff(2, "head", 2)], elapsed=2)
     session.update(head.hold(0.1), elapsed=0.1)
-    assert (session.phase, session.game.steps, session.game.airborne) == (Phase.PLAYING, 10, False)
+    assert (session.phase, session.game.steps, session.game.airborne) == (GamePhase.PLAYING, 10, False)
 
 
 @pytest.mark.parametrize("how", ["absent", "link", "silence", "gap"])
@@ -99,10 +99,10 @@ def test_a_dropped_sensor_pauses_until_the_player_goes_on(how):
     else:
         head.time += 3
         session.update(head.hold(0.01))
-    assert session.phase is Phase.PAUSED
+    assert session.phase is GamePhase.PAUSED
     assert session.interruption == ("Lost the port" if how == "link" else "The head sensor is not responding")
     session.update(head.hold(1, 120))
-    assert (session.phase, session.trouble, session.game.steps) == (Phase.PAUSED, "", 20)
+    assert (session.phase, session.trouble, session.game.steps) == (GamePhase.PAUSED, "", 20)
     session.start()
     session.update(head.hold(3.1, 120))
     assert (session.game.steps, session.game.heading) == approx((30, 0))
@@ -112,11 +112,11 @@ def test_a_short_radio_gap_and_other_sensors_faults_do_not_pause():
     head, session = playing()
     head.time += 0.1
     session.update([Health(0, "left_thigh", present=False), *head.hold(0.1)])
-    assert (session.phase, session.game.steps) == (Phase.PLAYING, 20)
+    assert (session.phase, session.game.steps) == (GamePhase.PLAYING, 20)
 
 
 def test_the_head_steers_if_there_is_one():
-    session, upright = Session(Steering.GAZE, Game(0)), (1, 0, 0, 0)
+    session, upright = PlaySession(Steering.GAZE, Game(0)), (1, 0, 0, 0)
     for offered, chosen in (
         (["left_shank"], "left_shank"),
         (["pelvis", "head"], "head"),
@@ -129,10 +129,10 @@ def test_the_head_steers_if_there_is_one():
 def test_jumps_count_only_in_play_and_heights_are_the_firmwares():
     head, session = playing()
     cues = session.update([Takeoff(0, "head", 0), *head.hold(0.4), Landing(0.4, "head", 0, 0.21)])
-    assert (cues[-2:], session.height) == ([Cue.JUMPED, Cue.MEASURED], 0.21)
+    assert (cues[-2:], session.height) == ([GameCue.JUMPED, GameCue.MEASURED], 0.21)
     session.update(head.hold(1))
     session.pause()
     session.update([Takeoff(2, "head", 2), Landing(2.6, "head", 2, 0.5)])
     session.start(countdown=0)
-    assert Cue.JUMPED not in session.update(head.hold(0.1))
+    assert GameCue.JUMPED not in session.update(head.hold(0.1))
     assert session.best_height == 0.21

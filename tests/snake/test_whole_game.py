@@ -15,16 +15,16 @@ from kinesuit.link.recording.injection import Injection
 from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.snake import autopilot
-from kinesuit.snake.game import FIRST_LINKS, LINKS_AN_APPLE, Cue, Game
+from kinesuit.snake.game import FIRST_LINKS, LINKS_AN_APPLE, Game, GameCue
 from kinesuit.snake.jump_log import JumpLog
 from kinesuit.snake.options import Steering
-from kinesuit.snake.session import Phase, Session
+from kinesuit.snake.session import GamePhase, PlaySession
 from kinesuit.snake.steering import FULL_RATE, turn_for
 
 
 class Player:
     def __init__(self, device, steering, settings):
-        self.head, self.session, self.log = VirtualHead(seed=3), Session(steering, Game(1)), JumpLog()
+        self.head, self.session, self.log = VirtualHead(seed=3), PlaySession(steering, Game(1)), JumpLog()
         self.game, self.cues, self.events, self._frame = self.session.game, [], [], []
         feed = VirtualSuit(["head"], seed=3).follow(self.head)
         self._instants = feed.instants
@@ -71,7 +71,7 @@ def test_it_eats_clears_its_tail_ignores_a_squat_and_loses_at_a_wall(firmware, s
         player.wait(3)
         player.steer(lambda: autopilot.wanted_rate(game), until=lambda: game.apples == 6)
         assert len(game.trail) == FIRST_LINKS + 6 * LINKS_AN_APPLE
-        assert (game.score, game.level, Cue.JUMPED in player.cues) == (90, 3, False)
+        assert (game.score, game.level, GameCue.JUMPED in player.cues) == (90, 3, False)
 
         # It makes for an apple out of reach over the middle, and there loops back across its own body.
         game.apple = np.array([0, 0, 50.0])
@@ -83,16 +83,16 @@ def test_it_eats_clears_its_tail_ignores_a_squat_and_loses_at_a_wall(firmware, s
         head.jump(0.25)
         player.steer(lambda: FULL_RATE, until=lambda: game.heading > across - 0.3)
         player.wait(1.1)
-        assert player.cues == [Cue.JUMPED, Cue.MEASURED, Cue.CAME_DOWN, Cue.CLEARED_TAIL]
+        assert player.cues == [GameCue.JUMPED, GameCue.MEASURED, GameCue.CAME_DOWN, GameCue.CLEARED_TAIL]
         assert session.height == approx(0.25, abs=0.01)
 
         player.cues.clear()
         head.squat()
         player.wait(1.7)
-        assert (player.cues, game.trail.head[2], session.phase) == ([], 0, Phase.PLAYING)
+        assert (player.cues, game.trail.head[2], session.phase) == ([], 0, GamePhase.PLAYING)
 
-        player.steer(lambda: 0, until=lambda: session.phase is Phase.OVER)
-        assert (player.cues, game.obstacle) == ([Cue.WARNED, Cue.LOST], "wall")
+        player.steer(lambda: 0, until=lambda: session.phase is GamePhase.OVER)
+        assert (player.cues, game.obstacle) == ([GameCue.WARNED, GameCue.LOST], "wall")
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_the_virtual_wearer_answers_quickly_and_jumps_while_steering_hard():
             player.wait(0.25)
             assert len(player.log.jumps) == count
             player.wait(0.7)
-        assert Cue.RECENTRED not in player.cues
+        assert GameCue.RECENTRED not in player.cues
 
 
 def test_the_virtual_wearers_nods_are_the_gesture_and_not_a_jump():

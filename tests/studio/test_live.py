@@ -14,7 +14,7 @@ from kinesuit.sources.suit import Suit
 from kinesuit.studio.document import Document
 from kinesuit.studio.live import Live
 from kinesuit.studio.puppet import Puppet
-from kinesuit.studio.stage import Stage
+from kinesuit.studio.stage import Staging
 from tests.motion.bvh.test_bvh_writer import assert_readers_agree
 from tests.motion.figures import degrees_apart, restyled, squat, turn
 from tests.studio.creatures import HEAD, NECK, TAIL, lizard
@@ -25,7 +25,7 @@ MOUNT = turn(quaternion.normalise([1, 2, 3]), 70)
 
 
 def puppet_of(clip, follows_body=False):
-    return Puppet(Stage.fit(clip), clip[:1], follows_body)
+    return Puppet(Staging.fit(clip), clip[:1], follows_body)
 
 
 def reading(time, **turns):

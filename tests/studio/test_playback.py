@@ -4,7 +4,7 @@ import pytest
 
 from kinesuit.studio.soundtrack import Soundtrack
 from kinesuit.studio.take import Sound
-from kinesuit.studio.transport import Transport
+from kinesuit.studio.transport import Playhead
 from tests.studio.creatures import lizard
 
 BELL = Sound(1.0, "Bell", Path("bell.wav"), 2.0)
@@ -13,7 +13,7 @@ BELL = Sound(1.0, "Bell", Path("bell.wav"), 2.0)
 @pytest.fixture
 def transport():
     """Playing four seconds."""
-    transport = Transport(lizard(frames=101))
+    transport = Playhead(lizard(frames=101))
     transport.toggle()
     return transport
 

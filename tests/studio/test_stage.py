@@ -8,7 +8,7 @@ from kinesuit.motion import bvh, humanoid, quaternion
 from kinesuit.motion.quaternion import IDENTITY, X, Y, Z
 from kinesuit.motion.skeleton import Clip, Skeleton
 from kinesuit.studio import curves
-from kinesuit.studio.stage import Stage
+from kinesuit.studio.stage import Staging
 from tests.motion.figures import restyled, squat, turn
 from tests.studio.creatures import HEAD, TAIL, lizard
 
@@ -19,7 +19,7 @@ from tests.studio.creatures import HEAD, TAIL, lizard
 )
 def test_an_animal_stands_on_the_floor_in_any_axes_and_unit(axes, unit, up):
     clip = lizard(axes, unit)
-    stage = Stage.fit(clip)
+    stage = Staging.fit(clip)
     points = stage.points(clip)
     assert (stage.up, stage.rig) == (up, None)
     assert_allclose(points[:, 3:5, 2], 0, atol=1e-9)
@@ -36,14 +36,14 @@ def test_a_root_that_stays_behind_is_not_drawn_or_framed():
     skeleton = Skeleton(("World", *own.names), parents, np.vstack([np.zeros(3), own.offsets]))
     rotations = np.hstack([clip.rotations[:, :1], clip.rotations])
     clip = Clip(skeleton, 0.04, rotations, np.hstack([0 * clip.translations[:, :1], clip.translations]))
-    stage = Stage.fit(clip)
+    stage = Staging.fit(clip)
     assert 0 not in stage.bones
     assert stage.framing(clip).radius < 1.5
 
 
 def test_one_motionless_point_can_be_staged():
     clip = Clip.at_rest(Skeleton(("Root",), (-1,), np.zeros((1, 3))))
-    stage = Stage.fit(clip)
+    stage = Staging.fit(clip)
     assert (stage.framing(clip), stage.facing(clip)) == ((0, 0, 0, False), 0)
 
 
@@ -52,7 +52,7 @@ def test_every_public_file_is_upright_and_on_the_floor(data):
     assert paths
     for path in paths:
         clip = bvh.read(path)
-        stage = Stage.fit(clip)
+        stage = Staging.fit(clip)
         heights = stage.points(clip[::10])[..., 2]
         head = next(joint for joint, name in enumerate(clip.skeleton.names) if "head" in name.lower())
         assert np.median(heights[:, head]) > (1.0 if stage.rig else 0.4), path.name
@@ -61,20 +61,20 @@ def test_every_public_file_is_upright_and_on_the_floor(data):
 
 def test_a_foreign_skeleton_plots_the_true_knee_angle():
     clip = restyled(squat())
-    plotted = curves.curves(Stage.fit(clip), clip, "Knee bend")
+    plotted = curves.curves(Staging.fit(clip), clip, "Knee bend")
     assert list(plotted) == ["Left", "Right"]
     assert_allclose(plotted["Left"], 110 * np.sin(np.linspace(0, np.pi, 41)) ** 2, atol=0.5)
 
 
 def test_an_angle_that_was_not_measured_is_not_plotted():
     clip = humanoid.clip_from_motion(replace(squat(), tracked=frozenset({"left_thigh", "left_shank"})))
-    assert list(curves.curves(Stage.fit(clip), clip, "Knee bend")) == ["Left"]
+    assert list(curves.curves(Staging.fit(clip), clip, "Knee bend")) == ["Left"]
 
 
 def test_a_bones_plot_does_not_leap_at_half_a_turn():
     clip, degrees = lizard(), np.linspace(120, 200, 50)
     clip.rotations[:, TAIL] = turn(Y, degrees) * np.resize([1, -1], (50,))[:, None]
-    assert_allclose(curves.curves(Stage.fit(clip), clip, TAIL)["Y"], degrees, atol=1e-6)
+    assert_allclose(curves.curves(Staging.fit(clip), clip, TAIL)["Y"], degrees, atol=1e-6)
 
 
 def test_a_long_take_is_plotted_from_few_frames_until_zoomed_in():

@@ -11,8 +11,8 @@ from kinesuit.errors import KinesuitError
 from kinesuit.motion import bvh, humanoid
 from kinesuit.studio import lessons, take_file
 from kinesuit.studio.document import Document
-from kinesuit.studio.stage import Stage
-from kinesuit.studio.take import Sound, Take
+from kinesuit.studio.stage import Staging
+from kinesuit.studio.take import MarkedTake, Sound
 from tests.motion.figures import restyled, squat
 from tests.studio.creatures import lizard
 
@@ -127,8 +127,8 @@ def test_a_bad_marks_file_is_named(tmp_path, old, new, message):
 
 def test_a_range_with_its_milestones_and_sounds_becomes_an_exercise(tmp_path):
     clip = restyled(squat(201))
-    take, middle = Take(clip), clip.duration / 2
-    milestone = lessons.milestone_at(take, Stage.fit(clip), middle)
+    take, middle = MarkedTake(clip), clip.duration / 2
+    milestone = lessons.milestone_at(take, Staging.fit(clip), middle)
     assert milestone.name == "Knees bent"
     cue, music = sound_at(middle - 0.3, tmp_path / "cue.wav"), sound_at(0, tmp_path / "music.wav", 2)
     take = take.adding(milestone, cue, music, Milestone(0, "Outside", "Wait."))
@@ -142,7 +142,7 @@ def test_a_range_with_its_milestones_and_sounds_becomes_an_exercise(tmp_path):
 
 
 def test_suggestions_fall_in_the_range_and_are_not_repeated():
-    take = Take(humanoid.clip_from_motion(squat(201)))
+    take = MarkedTake(humanoid.clip_from_motion(squat(201)))
     found = lessons.suggested(take, 20, 200)
     assert found[0].time == pytest.approx(take.clip.duration / 2, abs=0.1)
     assert lessons.suggested(take.adding(*found), 20, 200) == []
@@ -150,4 +150,4 @@ def test_suggestions_fall_in_the_range_and_are_not_repeated():
 
 def test_an_animal_cannot_be_an_exercise():
     with pytest.raises(KinesuitError, match="not a humanoid"):
-        lessons.exercise(Take(lizard()), 0, 49, "Wag", Kind.YOGA)
+        lessons.exercise(MarkedTake(lizard()), 0, 49, "Wag", Kind.YOGA)

@@ -16,7 +16,7 @@ def test_each_cue_is_what_the_tool_makes(name):
 @pytest.mark.parametrize(("name", "channels"), [("é.WAV", 6), ("a.ogg", 1), ("a.flac", 2), ("a.mp3", 2)])
 def test_clips_load_and_play_with_or_without_a_device(tmp_path, name, channels):
     soundfile.write(tmp_path / name, np.zeros((22_050, channels)), 44_100)
-    clip = sound.Clip(tmp_path / name)
+    clip = sound.SoundClip(tmp_path / name)
     for start in (0, 0.25, 9):
         clip.play(start)
     clip.stop()
@@ -26,9 +26,9 @@ def test_clips_load_and_play_with_or_without_a_device(tmp_path, name, channels):
 def test_bad_files_are_named(tmp_path, monkeypatch):
     (tmp_path / "notes.wav").write_text("not a sound")
     with pytest.raises(KinesuitError, match=r"notes\.wav is not a WAV"):
-        sound.Clip(tmp_path / "notes.wav")
+        sound.SoundClip(tmp_path / "notes.wav")
     with pytest.raises(KinesuitError, match=r"gone\.ogg: No such file"):
-        sound.Clip(tmp_path / "gone.ogg")
+        sound.SoundClip(tmp_path / "gone.ogg")
     monkeypatch.setattr(sound, "MOST_SAMPLES", 100)
     with pytest.raises(KinesuitError, match="too long"):
-        sound.Clip(sound.TICK)
+        sound.SoundClip(sound.TICK)

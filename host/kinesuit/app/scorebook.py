@@ -8,7 +8,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.snake.options import Steering
 
 
-class Result(NamedTuple):
+class KeptScore(NamedTuple):
     entry: HighScore | None = None
     record: bool = False
     """It beats all of this player's earlier games."""
@@ -45,14 +45,14 @@ class Scorebook:
     def best(self, steering: Steering) -> int:
         return max((entry.score for entry in self.table(steering, own=True, limit=1)), default=0)
 
-    def keep(self, score: int, steering: Steering) -> Result:
+    def keep(self, score: int, steering: Steering) -> KeptScore:
         if not score:
-            return Result()
+            return KeptScore()
         try:
             record, players = score > self.best(steering), self._store.players
             self.player = self.player or players.find_or_add(GUEST)
-            return Result(
+            return KeptScore(
                 self._store.high_scores.add(self.player, score, steering, simulated=self.simulated), record
             )
         except KinesuitError as error:
-            return Result(note=f"This score was not saved. {error}")
+            return KeptScore(note=f"This score was not saved. {error}")

@@ -23,7 +23,7 @@ _EXAMPLE = (
 )
 
 
-class Desk:
+class ProgrammeDesk:
     def __init__(self, name: str) -> None:
         self._store, self._player = options.open_player(name)
         revisions = self._store.programmes.revisions(self._player)

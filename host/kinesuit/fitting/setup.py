@@ -21,14 +21,14 @@ _PATIENCE_SECONDS = 180.0
 _SILENT_POLLS = 50
 
 
-class Narrator(Protocol):
+class SetupNarrator(Protocol):
     def say(self, text: str) -> None: ...
     def wait_until_ready(self, instruction: str) -> None: ...
     def show_progress(self, share: float, note: str) -> None: ...
 
 
 class Setup:
-    def __init__(self, link: Link, narrator: Narrator) -> None:
+    def __init__(self, link: Link, narrator: SetupNarrator) -> None:
         self._link = link
         self._narrator = narrator
         link.configure(raw=True)

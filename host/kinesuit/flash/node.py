@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from kinesuit.errors import KinesuitError
 from kinesuit.flash.boards import TITLES, boards_behind, how_to_install_micropython
 from kinesuit.flash.node_files import ENTRY, compile_node
-from kinesuit.flash.prompt import NoPromptError, Prompt, open_prompt
+from kinesuit.flash.prompt import BoardPrompt, NoPromptError, open_prompt
 from kinesuit.link.ports import Port
 from kinesuit.link.radio.node_config import CONFIG_NAME
 from kinesuit.link.wire.messages import Board
@@ -59,7 +59,7 @@ def flash_node(
         raise KinesuitError("\n".join([intro, *ways])) from None
 
 
-def _examine(prompt: Prompt, port: Port, files: dict[str, bytes]) -> Board:
+def _examine(prompt: BoardPrompt, port: Port, files: dict[str, bytes]) -> Board:
     name, version, machine, bytecode = prompt.evaluate(
         "(sys.implementation.name, tuple(sys.implementation.version[:3]), os.uname().machine,"
         " getattr(sys.implementation, '_mpy', 0) & 255)"
@@ -80,7 +80,7 @@ def _examine(prompt: Prompt, port: Port, files: dict[str, bytes]) -> Board:
     return board
 
 
-def _put_entry_aside(prompt: Prompt, say: Callable[[str], None]) -> None:
+def _put_entry_aside(prompt: BoardPrompt, say: Callable[[str], None]) -> None:
     if not prompt.exists(ENTRY):
         return
     if prompt.evaluate(f"b'boards.startup' in open({ENTRY!r}, 'rb').read(256)"):

@@ -26,7 +26,7 @@ class NoPromptError(KinesuitError):
     """The port opened, but MicroPython did not answer."""
 
 
-class Prompt:
+class BoardPrompt:
     def __init__(self, transport: Any) -> None:
         self._transport = transport
 
@@ -64,7 +64,7 @@ class Prompt:
 
 
 @contextmanager
-def open_prompt(port: str) -> Iterator[Prompt]:
+def open_prompt(port: str) -> Iterator[BoardPrompt]:
     """Stops whatever the board is running. No error quotes what was being sent, which may be secret."""
     require("mpremote")
     from mpremote.transport import TransportError
@@ -81,7 +81,7 @@ def open_prompt(port: str) -> Iterator[Prompt]:
         with redirect_stdout(io.StringIO()):  # on failing, it prints whatever the board last sent
             transport.enter_raw_repl()
         transport.exec("import os, sys")
-        yield Prompt(transport)
+        yield BoardPrompt(transport)
     except (TransportError, OSError) as error:
         if getattr(error, "errno", None) == errno.ENOSPC:
             raise KinesuitError(f"The board on {port} is full. Delete some of its files.") from None

@@ -8,8 +8,8 @@ from kinesuit.coach.lesson import Lesson, Phase, Plan, Repetition
 from kinesuit.coach.student import Student
 from kinesuit.link.events import Event, RawSample
 from kinesuit.link.firmware.replay import run_feed
-from kinesuit.link.recording import Feed
-from kinesuit.motion.body import Body, Calibration
+from kinesuit.link.recording import SampleFeed
+from kinesuit.motion.body import BodyModel, Calibration
 from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.sources.kinds.simulated import calibration_of
 from kinesuit.sources.source import Update
@@ -34,7 +34,7 @@ def rehearse(
     """`keep` is given each repetition as it ends."""
     student, suit, lesson = Student(), VirtualSuit(), Lesson(plan)
     calibration = calibration_of(suit, "standing", firmware, {})
-    body, events = Body(calibration=calibration), []
+    body, events = BodyModel(calibration=calibration), []
     arrivals: queue.SimpleQueue[Event] = queue.SimpleQueue()
 
     def instants() -> Iterator[list[RawSample]]:
@@ -56,5 +56,5 @@ def rehearse(
         for event in news:
             arrivals.put(event)
 
-    run_feed(Feed(suit.segments, 0.0, instants()), firmware, {}, deliver)
+    run_feed(SampleFeed(suit.segments, 0.0, instants()), firmware, {}, deliver)
     return Rehearsal(lesson, calibration, events)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording import Feed, Recording
+from kinesuit.link.recording import Recording, SampleFeed
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.pose import Motion, Pose
@@ -72,9 +72,9 @@ class VirtualSuit:
             parts.append(self._measure(*_smoothly_sampled(motion, times)))
         return self._recording(np.arange(count) / self.imus.rate, np.concatenate(parts))
 
-    def follow(self, perform: Callable[[float], Pose]) -> Feed:
+    def follow(self, perform: Callable[[float], Pose]) -> SampleFeed:
         """Sample, without end, a movement that is made up as it goes. It must be smooth."""
-        return Feed(self.segments, 0.0, self._follow(perform))
+        return SampleFeed(self.segments, 0.0, self._follow(perform))
 
     def _follow(self, perform: Callable[[float], Pose]) -> Iterator[list[RawSample]]:
         poses = [perform(0.0)] * 3

@@ -33,7 +33,7 @@ _LEAST_PROGRESS = 0.7
 _WARNING_SECONDS = 0.1
 
 
-class Cue(Enum):
+class GameCue(Enum):
     """What there is to hear or see."""
 
     COUNTED = auto()
@@ -97,7 +97,7 @@ class Game:
     def jump(self) -> None:
         self._jump_kept = _JUMP_KEPT_SECONDS
 
-    def step(self, heading: float) -> list[Cue]:
+    def step(self, heading: float) -> list[GameCue]:
         """Turn towards `heading`, and advance."""
         if self.lost:
             return []
@@ -119,12 +119,12 @@ class Game:
     def _by_level(self, first: float, top: float) -> float:
         return first + (top - first) * (self.level - 1) / (TOP_LEVEL - 1)
 
-    def _fly(self, head: Array, support: float) -> list[Cue]:
+    def _fly(self, head: Array, support: float) -> list[GameCue]:
         """Sets the head's height."""
         cues = []
         if self._jump_kept > 0 and not self.airborne:
             self.airborne, self.climb, self._jump_kept = True, _GRAVITY * JUMP_SECONDS / 2, 0.0
-            cues.append(Cue.JUMPED)
+            cues.append(GameCue.JUMPED)
         self._jump_kept -= STEP
         head[2] += self.climb * STEP - _GRAVITY * STEP**2 / 2
         self.climb -= _GRAVITY * STEP
@@ -135,17 +135,17 @@ class Game:
                 cues += self._come_down() if self.airborne else []
         return cues
 
-    def _come_down(self) -> list[Cue]:
+    def _come_down(self) -> list[GameCue]:
         cleared, self.airborne, self._over_tail = self._over_tail, False, False
         if not cleared:
-            return [Cue.CAME_DOWN]
+            return [GameCue.CAME_DOWN]
         self.leaps += 1
         # Once an apple, or circling and hopping would beat playing.
         self.score += 0 if self._leap_paid else POINTS_A_LEAP
         self._leap_paid = True
-        return [Cue.CAME_DOWN, Cue.CLEARED_TAIL]
+        return [GameCue.CAME_DOWN, GameCue.CLEARED_TAIL]
 
-    def _eat(self) -> list[Cue]:
+    def _eat(self) -> list[GameCue]:
         if self.apple is None:
             self.apple = arena.free_spot(self.trail, self._chance)
             return []
@@ -157,13 +157,13 @@ class Game:
         self._leap_paid = False
         self.trail.grow(LINKS_AN_APPLE)
         self.apple = arena.free_spot(self.trail, self._chance)
-        return [Cue.ATE, Cue.LEVELLED_UP] if self.level > level else [Cue.ATE]
+        return [GameCue.ATE, GameCue.LEVELLED_UP] if self.level > level else [GameCue.ATE]
 
-    def _endure(self, obstacle: str) -> list[Cue]:
+    def _endure(self, obstacle: str) -> list[GameCue]:
         self._blocked = max(self._blocked + (STEP if obstacle else -STEP), 0.0)
         self.obstacle = obstacle or self.obstacle
         warned, self.warning = self.warning, self._blocked > (0 if self.warning else _WARNING_SECONDS)
         if self.danger >= 1:
             self.lost, self.pace = True, 0.0
-            return [Cue.LOST]
-        return [Cue.WARNED] if self.warning and not warned else []
+            return [GameCue.LOST]
+        return [GameCue.WARNED] if self.warning and not warned else []

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, Quaternion, Takeoff
 from kinesuit.link.segments import JUMPING_SENSORS
-from kinesuit.snake.game import STEP, Cue, Game, wrapped
+from kinesuit.snake.game import STEP, Game, GameCue, wrapped
 from kinesuit.snake.gaze import Gaze, up_in_sensor
 from kinesuit.snake.nods import NodWatcher
 from kinesuit.snake.options import Steering
@@ -20,7 +20,7 @@ _SILENT_SECONDS = 1.0
 _STALL_SECONDS = 1.0
 
 
-class Phase(Enum):
+class GamePhase(Enum):
     READY = auto()
     COUNTDOWN = auto()
     PLAYING = auto()
@@ -33,7 +33,7 @@ def _rank(sensor: str) -> int:
     return JUMPING_SENSORS.index(sensor) if sensor in JUMPING_SENSORS else len(JUMPING_SENSORS)
 
 
-class Session:
+class PlaySession:
     def __init__(self, steering: Steering, game: Game) -> None:
         self.gaze = Gaze()
         self.sensor = ""
@@ -48,12 +48,12 @@ class Session:
         self._time_us: int | None = None
         self._unspent_us = 0
         self._silence = 0.0
-        self._cues: list[Cue] = []
+        self._cues: list[GameCue] = []
         self.prepare(steering, game)
 
     def prepare(self, steering: Steering, game: Game) -> None:
         self.steering, self.game = steering, game
-        self.phase = Phase.READY
+        self.phase = GamePhase.READY
         self.countdown = 0.0
         self.best_height = 0.0
         self.interruption = ""
@@ -67,26 +67,26 @@ class Session:
 
     def start(self, countdown: float = COUNTDOWN_SECONDS) -> None:
         """Begin or resume, if the sensor is there."""
-        if self.phase in (Phase.READY, Phase.PAUSED) and not self.trouble:
-            self.phase, self.countdown, self.interruption = Phase.COUNTDOWN, countdown, ""
+        if self.phase in (GamePhase.READY, GamePhase.PAUSED) and not self.trouble:
+            self.phase, self.countdown, self.interruption = GamePhase.COUNTDOWN, countdown, ""
             self._unspent_us = 0
             self._face_forward()
             if countdown:
-                self._cues.append(Cue.COUNTED)
+                self._cues.append(GameCue.COUNTED)
             else:
                 self._step()
 
     def pause(self) -> None:
-        if self.phase in (Phase.COUNTDOWN, Phase.PLAYING):
-            self.phase = Phase.PAUSED
-            self._cues.append(Cue.PAUSED)
+        if self.phase in (GamePhase.COUNTDOWN, GamePhase.PLAYING):
+            self.phase = GamePhase.PAUSED
+            self._cues.append(GameCue.PAUSED)
 
     def recentre(self) -> None:
         """The way that the player looks now becomes the way that the snake is going."""
         self._face_forward()
-        self._cues.append(Cue.RECENTRED)
+        self._cues.append(GameCue.RECENTRED)
 
-    def update(self, events: Sequence[Event], elapsed: float = 0.0, fault: str = "") -> list[Cue]:
+    def update(self, events: Sequence[Event], elapsed: float = 0.0, fault: str = "") -> list[GameCue]:
         """`elapsed` is the real time since the last call. It serves only to notice silence and stalls."""
         self.nodded = False
         self._silence += min(elapsed, _SILENT_SECONDS / 4)
@@ -115,15 +115,15 @@ class Session:
                 self._interrupt(self._lost_words)
             case Takeoff():
                 self._nods.forget()  # a jump bobs the head
-                if self.phase is Phase.PLAYING:
+                if self.phase is GamePhase.PLAYING:
                     self.game.jump()
-            case Landing(height=height) if height is not None and self.phase is Phase.PLAYING:
+            case Landing(height=height) if height is not None and self.phase is GamePhase.PLAYING:
                 self.height, self.best_height = height, max(self.best_height, height)
-                self._cues.append(Cue.MEASURED)
+                self._cues.append(GameCue.MEASURED)
 
     def _choose_sensor(self, offered: str) -> None:
         """A worse sensor stands in for one that has gone only between games."""
-        needed = not self.sensor or (self.trouble and self.phase is Phase.READY)
+        needed = not self.sensor or (self.trouble and self.phase is GamePhase.READY)
         if offered != self.sensor and (needed or _rank(offered) < _rank(self.sensor)):
             self.sensor, self.gaze, self._ahead = offered, Gaze(), self.game.heading
             self._nods.forget()
@@ -139,32 +139,32 @@ class Session:
         if nod := self._nods.follow(passed_us / 1e6, up_in_sensor(orientation)):
             self.gaze.learn(*nod)
             self._ahead, self.nodded = self.game.heading, True
-            self._cues.append(Cue.RECENTRED)
+            self._cues.append(GameCue.RECENTRED)
         steps, self._unspent_us = divmod(self._unspent_us + passed_us, _STEP_US)
         for _ in range(steps):
             self._step()
 
     def _step(self) -> None:
-        if self.phase is Phase.COUNTDOWN:
+        if self.phase is GamePhase.COUNTDOWN:
             shown, self.countdown = math.ceil(self.countdown), round(self.countdown - STEP, 6)
             if self.countdown <= 0:
-                self.phase = Phase.PLAYING
+                self.phase = GamePhase.PLAYING
                 self._face_forward()
-                self._cues.append(Cue.STARTED)
+                self._cues.append(GameCue.STARTED)
             elif math.ceil(self.countdown) < shown:
-                self._cues.append(Cue.COUNTED)
-        elif self.phase is Phase.PLAYING:
+                self._cues.append(GameCue.COUNTED)
+        elif self.phase is GamePhase.PLAYING:
             at_desk = self.game.heading + turn_rate(wrapped(self.gaze.turn)) * STEP
             self._cues += self.game.step(self.looking if self.steering is Steering.GAZE else at_desk)
             if self.game.lost:
-                self.phase = Phase.OVER
+                self.phase = GamePhase.OVER
 
     def _face_forward(self) -> None:
         self.gaze.recentre()
         self._ahead = self.game.heading
 
     def _interrupt(self, trouble: str) -> None:
-        if self.phase in (Phase.COUNTDOWN, Phase.PLAYING):
+        if self.phase in (GamePhase.COUNTDOWN, GamePhase.PLAYING):
             self.interruption = trouble
         self.trouble = trouble
         self._nods.forget()

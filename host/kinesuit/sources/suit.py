@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
-from kinesuit.motion.body import Body, Calibration
+from kinesuit.motion.body import BodyModel, Calibration
 from kinesuit.sources.source import MotionSource, Update
 
 _STALL_SECONDS = 1.0
@@ -30,7 +30,7 @@ class Suit(MotionSource):
     ) -> None:
         self.label = label
         self._link = link
-        self._body = Body(pose, calibration)
+        self._body = BodyModel(pose, calibration)
         self._health: dict[str, Health] = {}
         self._read_at = 0.0
 

@@ -9,7 +9,7 @@ from kinesuit.motion.angles import ANGLES, joint_angles
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
-from kinesuit.studio.stage import Stage
+from kinesuit.studio.stage import Staging
 
 MOST_FRAMES = 2400
 """A longer stretch is plotted from every so many frames."""
@@ -37,7 +37,7 @@ def measured(motion: Motion) -> dict[str, Array]:
     return {name: np.degrees(radians[name]) for name in ANGLES if ANGLES[name].segments <= motion.tracked}
 
 
-def curves(stage: Stage, clip: Clip, subject: Subject) -> dict[str, Array]:
+def curves(stage: Staging, clip: Clip, subject: Subject) -> dict[str, Array]:
     """Degrees in each frame, by label. A bone's are its rotation vector, in its parent's axes."""
     if isinstance(subject, int):
         # Keeping to the side of its usual rotation stops the plot leaping where a bone passes 180°.

@@ -12,19 +12,19 @@ from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.sequence import FRAME_TIME
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import take_file
-from kinesuit.studio.stage import Stage
-from kinesuit.studio.take import Mark, Take
-from kinesuit.studio.transport import Transport
+from kinesuit.studio.stage import Staging
+from kinesuit.studio.take import Mark, MarkedTake
+from kinesuit.studio.transport import Playhead
 
-_Version = tuple[Take, int]
+_Version = tuple[MarkedTake, int]
 """A take, and the frame of the untrimmed clip at which it starts."""
 
 
 class Document:
-    def __init__(self, take: Take, stage: Stage, path: Path | None = None) -> None:
+    def __init__(self, take: MarkedTake, stage: Staging, path: Path | None = None) -> None:
         """With no path, it is a new recording."""
         self.take, self.stage, self.path = take, stage, path
-        self.transport = Transport(take.clip)
+        self.transport = Playhead(take.clip)
         self.selected: Mark | None = None
         self._start = 0
         self._on_disk = take if path else None
@@ -35,13 +35,13 @@ class Document:
     @classmethod
     def open(cls, path: Path) -> Self:
         take = take_file.read(path)
-        return cls(take, Stage.fit(take.clip), path)
+        return cls(take, Staging.fit(take.clip), path)
 
     @classmethod
     def blank(cls) -> Self:
         """The standard body, standing."""
         clip = clip_from_motion(Motion(FRAME_TIME, Pose().rotations[None], Pose().position[None]))
-        document = cls(Take(clip), Stage.fit(clip))
+        document = cls(MarkedTake(clip), Staging.fit(clip))
         document._on_disk = document.take
         return document
 
@@ -117,12 +117,12 @@ class Document:
     def _clip_is_on_disk(self) -> bool:
         return self._on_disk is not None and self._on_disk.clip is self.take.clip
 
-    def _edit(self, take: Take, start: int) -> None:
+    def _edit(self, take: MarkedTake, start: int) -> None:
         self._undo.append((self.take, self._start))
         self._redo.clear()
         self._show(take, start)
 
-    def _show(self, take: Take, start: int) -> None:
+    def _show(self, take: MarkedTake, start: int) -> None:
         if take.clip is not self.take.clip:
             time = self.transport.time + (self._start - start) * take.clip.frame_time
             self.transport.load(take.clip)

@@ -14,11 +14,11 @@ from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import NotHumanoidError, motion_from_clip
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.skeleton import Clip
-from kinesuit.studio.stage import Stage
-from kinesuit.studio.take import Take
+from kinesuit.studio.stage import Staging
+from kinesuit.studio.take import MarkedTake
 
 
-def milestone_at(take: Take, stage: Stage, time: float) -> Milestone:
+def milestone_at(take: MarkedTake, stage: Staging, time: float) -> Milestone:
     """Named for what has changed most since the milestone before."""
     earlier = [milestone.time for milestone in take.milestones if milestone.time < time]
     since = earlier[-1] if earlier else min(take.clip.frame_time, time)
@@ -31,7 +31,7 @@ def milestone_at(take: Take, stage: Stage, time: float) -> Milestone:
     return Milestone(time, f"Milestone {len(take.milestones) + 1}", "Follow me to the next position.")
 
 
-def suggested(take: Take, first: int, last: int) -> list[Milestone]:
+def suggested(take: MarkedTake, first: int, last: int) -> list[Milestone]:
     """For those frames, less any that is beside a milestone that the take already has."""
     motion, skipped = _motion(take.clip[first : last + 1])
     start = (first + skipped) * take.clip.frame_time
@@ -39,7 +39,7 @@ def suggested(take: Take, first: int, last: int) -> list[Milestone]:
     return [new for new in found if all(abs(new.time - old.time) > 0.3 for old in take.milestones)]
 
 
-def exercise(take: Take, first: int, last: int, name: str, kind: Kind) -> Exercise:
+def exercise(take: MarkedTake, first: int, last: int, name: str, kind: Kind) -> Exercise:
     """Of those frames. The first sound on the way to a milestone is its spoken instruction."""
     motion, skipped = _motion(take.clip[first : last + 1])
     take = take.trimmed(first, last)

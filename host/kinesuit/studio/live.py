@@ -8,7 +8,7 @@ from kinesuit.motion.skeleton import Clip
 from kinesuit.sources.source import Update
 from kinesuit.studio.document import Document
 from kinesuit.studio.puppet import Puppet
-from kinesuit.studio.take import Take
+from kinesuit.studio.take import MarkedTake
 
 COUNTDOWN_SECONDS = 3.0
 """Time to step back from the keyboard."""
@@ -50,4 +50,4 @@ class Live:
         if recorder.frames < 2:
             raise KinesuitError("Nothing was recorded, because no motion arrived.")
         clip = Clip(self.puppet.skeleton(self._tracked), FRAME_TIME, *recorder.arrays())
-        return Document(Take(clip), self.puppet.stage)
+        return Document(MarkedTake(clip), self.puppet.stage)

@@ -13,7 +13,7 @@ from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import IDENTITY, Array
 from kinesuit.motion.skeleton import Clip, Skeleton
 from kinesuit.sources.source import Update
-from kinesuit.studio.stage import Stage
+from kinesuit.studio.stage import Staging
 
 Reading = tuple[Array, bool]
 """A rotation, and whether it is a calibrated segment's and not the bare sensor's."""
@@ -34,7 +34,7 @@ class Puppet:
     The other bones stay as in `rest`, or with `follows_body` take the wearer's whole pose.
     """
 
-    def __init__(self, stage: Stage, rest: Clip, follows_body: bool) -> None:
+    def __init__(self, stage: Staging, rest: Clip, follows_body: bool) -> None:
         self.stage = stage
         self.follows_body = follows_body and stage.rig is not None
         self.frame = self._rest = rest

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kinesuit.studio.take import Sound
-from kinesuit.studio.transport import Transport
+from kinesuit.studio.transport import Playhead
 
 
 class Changes(NamedTuple):
@@ -20,7 +20,7 @@ class Soundtrack:
         self._sounding: list[Sound] = []
         self._leaps = 0
 
-    def follow(self, sounds: Iterable[Sound], transport: Transport) -> Changes:
+    def follow(self, sounds: Iterable[Sound], transport: Playhead) -> Changes:
         audible, now = transport.playing and not transport.held and transport.speed == 1, transport.time
         due = [sound for sound in sounds if audible and sound.time <= now < sound.end]
         in_step = [sound for sound in self._sounding if sound in due and transport.leaps == self._leaps]

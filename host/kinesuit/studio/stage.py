@@ -24,7 +24,7 @@ _SIZE = 1.8
 """Metres along the longest side of anything that is not a person."""
 
 
-class Framing(NamedTuple):
+class Extent(NamedTuple):
     """The room that the body needs, in metres."""
 
     radius: float
@@ -35,7 +35,7 @@ class Framing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Staging:
     """It is fitted to a few hundred frames and applied to one at a time, so a clip's length costs nothing."""
 
     skeleton: Skeleton
@@ -106,7 +106,7 @@ class Stage:
         motion = from_take(clip) if is_take(clip.skeleton) else self.rig.to_motion(clip)
         return replace(motion, positions=motion.positions + self.shift)
 
-    def framing(self, clip: Clip) -> Framing:
+    def framing(self, clip: Clip) -> Extent:
         clip = _thinned(clip)
         points = self.points(clip)[:, self.shown]
         if motion := self.motion(clip):  # The figure's head and hands can reach past the file's last joints.
@@ -116,8 +116,8 @@ class Stage:
         radius = float(np.linalg.norm(around[..., :2], axis=-1).max())
         low, high = min(points[..., 2].min(), 0), points[..., 2].max()
         if high - low > 1.7 * _SIZE:
-            return Framing(radius, around[..., 2].min(), around[..., 2].max(), True)
-        return Framing(radius, low, high, False)
+            return Extent(radius, around[..., 2].min(), around[..., 2].max(), True)
+        return Extent(radius, low, high, False)
 
     def facing(self, clip: Clip) -> float:
         """Radians anticlockwise from north: the way that the hips mostly face, or an animal's head lies."""

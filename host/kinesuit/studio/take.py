@@ -29,7 +29,7 @@ Mark = Sound | Milestone
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class MarkedTake:
     clip: Clip
     marks: tuple[Mark, ...] = ()
     """In order of time."""

@@ -13,7 +13,7 @@ from kinesuit.formats.fields import Fields
 from kinesuit.formats.files import replacing
 from kinesuit.formats.toml_file import read_toml
 from kinesuit.motion import bvh
-from kinesuit.studio.take import MOST_SOUNDS, Mark, Sound, Take
+from kinesuit.studio.take import MOST_SOUNDS, Mark, MarkedTake, Sound
 
 FORMAT = 1
 LONGEST_HOLD = 3000
@@ -27,8 +27,8 @@ def marks_path(path: Path) -> Path:
     return path.with_suffix(".marks.toml")
 
 
-def read(path: Path) -> Take:
-    take = Take(bvh.read(path))
+def read(path: Path) -> MarkedTake:
+    take = MarkedTake(bvh.read(path))
     if not marks_path(path).exists():
         return take
     table = read_toml(marks_path(path))
@@ -38,7 +38,7 @@ def read(path: Path) -> Take:
         raise KinesuitError(f"{marks_path(path)}: {error}") from error
 
 
-def write(path: Path, take: Take, *, marks_only: bool = False) -> Take:
+def write(path: Path, take: MarkedTake, *, marks_only: bool = False) -> MarkedTake:
     """Returns the take with its sounds in their new places. A failure leaves an older take whole."""
     marks = (_copied(mark, path) if isinstance(mark, Sound) else mark for mark in take.marks)
     take = replace(take, marks=tuple(marks))

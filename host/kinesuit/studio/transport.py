@@ -5,7 +5,7 @@ from kinesuit.motion.skeleton import Clip
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 4.0)
 
 
-class Transport:
+class Playhead:
     """Playback keeps to the range from frame `first` to frame `last`. Seeking may leave it."""
 
     def __init__(self, clip: Clip) -> None:

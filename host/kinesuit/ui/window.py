@@ -12,7 +12,7 @@ from pyglet import gl
 from kinesuit.formats import files
 from kinesuit.ui import theme
 from kinesuit.ui.render.camera import View
-from kinesuit.ui.render.figure import Figure
+from kinesuit.ui.render.figure import DrawnFigure
 from kinesuit.ui.render.mannequin import Mannequin
 from kinesuit.ui.render.renderer import Renderer
 from kinesuit.ui.render.scene import Scene
@@ -44,7 +44,7 @@ class Window(arcade.Window):
         self.set_minimum_size(layout.WIDTH // 4, layout.HEIGHT // 4)
         self.hud = Hud(self.ctx)
         self.renderer = Renderer(self.ctx)
-        self.figure: Figure = Mannequin()
+        self.figure: DrawnFigure = Mannequin()
         self._last_update: float | None = None
         self._ending: tuple[float, Path | None] | None = None
         self._running = 0.0

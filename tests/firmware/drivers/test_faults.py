@@ -7,7 +7,7 @@ import pytest
 
 from harness.bus import telling_the_time
 from kinesuit import Orientations
-from kinesuit.sim.chips.bus import I2cBus, Outcome, Tca9548a
+from kinesuit.sim.chips.bus import BusOutcome, I2cBus, Tca9548a
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv
 from kinesuit.sim.chips.mpu import Mpu6050
@@ -176,8 +176,8 @@ def test_noise_that_cuts_transfers_short_never_gives_wrong_readings(start):
             if chance.random() >= self.noise:
                 return super().transfer(now, address, out, in_size)
             if chance.random() < 0.5:
-                return Outcome.NO_ANSWER, b"", 30
-            return Outcome.STUCK, b"", super().transfer(now, address, out, chance.randint(0, in_size))[2]
+                return BusOutcome.NO_ANSWER, b"", 30
+            return BusOutcome.STUCK, b"", super().transfer(now, address, out, chance.randint(0, in_size))[2]
 
     bus = Noisy(suit_of(EVERY_FAMILY).bus.devices)
     watch = start(bus)

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.bus import telling_the_time
-from kinesuit.sim.chips.bus import I2cBus, Outcome, Tca9548a
+from kinesuit.sim.chips.bus import BusOutcome, I2cBus, Tca9548a
 from kinesuit.sim.chips.chip import MisuseError
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv
@@ -34,7 +34,7 @@ def test_transfers_take_the_time_of_their_bits():
     bus = I2cBus([Tca9548a(), Mpu6500(telling_the_time)])
     assert bus.transfer(BOOTED, 0x68, b"\x74", 12)[2] == 345
     assert bus.transfer(BOOTED, 0x70, b"\x01", 0)[2] == 50
-    assert bus.transfer(BOOTED, 0x69, b"\x75", 1) == (Outcome.NO_ANSWER, b"", 27.5)
+    assert bus.transfer(BOOTED, 0x69, b"\x75", 1) == (BusOutcome.NO_ANSWER, b"", 27.5)
 
 
 def test_two_open_channels_garble_chips_that_share_an_address():

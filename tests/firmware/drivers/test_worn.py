@@ -10,12 +10,12 @@ from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.link.wire.messages import Configure, Segment, Setting
 from kinesuit.motion import anatomy
-from kinesuit.motion.body import Body, calibrate_recording, guided_movement
+from kinesuit.motion.body import BodyModel, calibrate_recording, guided_movement
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.sequence import glide, join
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsv
-from kinesuit.sim.chips.rig import Rig
+from kinesuit.sim.chips.rig import ChipRig
 from kinesuit.sim.chips.wiring import WiredSuit, signal_of
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from tests.firmware.bench import degrees_apart, jumping, of_type, resting
@@ -44,7 +44,7 @@ def test_ten_mixed_chips_pose_the_body(start):
     recording = VirtualSuit().record(motion)
     events = wear(start, recording, itertools.cycle(IMUS), lis2mdl=True).run(motion.duration)
     events = [event for event in events if event.time > 1]
-    body = Body(calibration=calibrate_recording(events))
+    body = BodyModel(calibration=calibrate_recording(events))
     poses = [body.feed(batch) for batch in of_type(Orientations, events)][10::5]
     rows = [anatomy.INDEX[segment] for segment in STANDARD_SEGMENTS]
     truth = motion.sample(np.array([pose.time for pose in poses]))[0][:, rows]
@@ -70,7 +70,7 @@ def test_a_jump_and_its_height_survive_a_slow_processor_that_pauses_in_mid_air(s
 
 def test_a_link_takes_the_rig_for_a_board(firmware):
     suit = WiredSuit({3: (Lsm6dsv, signal_of(resting(1), "left_thigh"))})
-    with Link(Rig(firmware, [suit.bus])) as link:
+    with Link(ChipRig(firmware, [suit.bus])) as link:
         link.configure(rate=50)
         batch = next(event for event in itertools.islice(link, 100) if isinstance(event, Orientations))
         assert degrees_apart(batch.quaternions["sensor_3"], [1, 0, 0, 0]) < 0.2

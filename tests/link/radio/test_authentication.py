@@ -66,7 +66,7 @@ def test_both_ends_give_the_specs_example():
     spec = {name: bytes.fromhex(digits) for name, digits in rows}
     node, nonces = int.from_bytes(spec["node"], "little"), spec["node’s nonce"] + spec["host’s nonce"]
     key = node_envelope.Key(spec["key"], node)
-    node_end, host_end = node_envelope.Session(key, nonces), envelope.Session(spec["key"], node, nonces)
+    node_end, host_end = node_envelope.Session(key, nonces), envelope.RadioSession(spec["key"], node, nonces)
     assert key.seal(node_envelope.CALL, spec["node’s nonce"]) == spec["call"]
     assert host_end.answer == spec["answer"]
     assert node_end.wrap(spec["heartbeat"]) == spec["from node"]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kinesuit import KinesuitError, Orientations, RawSample
-from kinesuit.link.merge.connection import Stage
+from kinesuit.link.merge.connection import Standing
 from kinesuit.link.merge.discovery import NoBoardError, open_boards
 from kinesuit.link.radio.node_config import key_path, make_config
 from kinesuit.link.radio.switchboard import Switchboard
@@ -86,7 +86,7 @@ def test_a_node_on_usb_and_radio_counts_once_and_carries_on_when_one_fails(desk,
     board = desk.board("pico2w", wifi)
     with found() as link:
         desk.plug(board.port)
-        until(lambda: {c.stage for c in link.connections} == {Stage.JOINED, Stage.STANDING_BY})
+        until(lambda: {c.stage for c in link.connections} == {Standing.JOINED, Standing.STANDING_BY})
         assert present(link) == ["sensor_0"] and len(link.devices()) == 1
         (board.folder / "out-of-range").touch()
         until(lambda: link.label == f"Suit on {board.port}")

@@ -7,7 +7,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import quaternion
-from kinesuit.motion.body import STILL_POSES, Body, guided_movement
+from kinesuit.motion.body import STILL_POSES, BodyModel, guided_movement
 from kinesuit.motion.body.routine import steps_for
 from kinesuit.motion.quaternion import Y
 from tests.motion.body.wearer import (
@@ -36,7 +36,7 @@ def prompts(body, events):
 
 
 def first_problem(events, pose="standing"):
-    body = Body(pose)
+    body = BodyModel(pose)
     for event in events:
         body.follow([event])
         if body.prompt and body.prompt.problem:
@@ -49,21 +49,21 @@ def first_problem(events, pose="standing"):
 def test_sensors_at_any_angle_move_the_body_the_right_way(pose, compass):
     routine = frames_of(guided_movement(pose))
     events = wear(np.concatenate([routine, AFTERWARDS]), Segment, compass=compass, seed=3)
-    poses = Body(pose).follow(events)[len(routine) :]
+    poses = BodyModel(pose).follow(events)[len(routine) :]
     assert errors(poses, AFTERWARDS, Segment).max() < 1
     assert poses[-1].tracked == set(Segment)
 
 
 @pytest.mark.parametrize("segment", Segment)
 def test_one_sensor_is_enough(segment):
-    poses = Body().follow(wear(np.concatenate([ROUTINE, AFTERWARDS]), [segment]))[len(ROUTINE) :]
+    poses = BodyModel().follow(wear(np.concatenate([ROUTINE, AFTERWARDS]), [segment]))[len(ROUTINE) :]
     assert errors(poses, AFTERWARDS, [segment]).max() < 1
     assert poses[-1].tracked == {segment}
 
 
 def test_a_head_sensor_needs_only_a_nod():
     frames = through((3, STANDING), (0.5, posture(head=-25)), (0.5, STANDING))
-    body = Body()
+    body = BodyModel()
     texts = {prompt.text for prompt in prompts(body, wear(frames, [Segment.HEAD])[1:])}
     assert body.prompt is None
     assert len(texts) == 3
@@ -72,7 +72,7 @@ def test_a_head_sensor_needs_only_a_nod():
 
 def test_the_routine_is_short_and_its_progress_only_rises():
     motion = guided_movement()
-    seen = prompts(Body(), wear(frames_of(motion)))
+    seen = prompts(BodyModel(), wear(frames_of(motion)))
     assert motion.duration < 12
     assert np.diff([prompt.progress for prompt in seen]).min() >= 0
     assert seen[-1].progress > 0.9
@@ -86,12 +86,12 @@ def test_it_waits_for_a_slow_wearer_who_rolls_their_arms():
         palms_down = quaternion.multiply(step.example.rotations, turned(STANDING, 70, *arms))
         keys += [(3, STANDING), (2, palms_down), (2, palms_down), (2, STANDING)]
     routine = through(*keys)
-    poses = Body().follow(wear(np.concatenate([routine, AFTERWARDS])))[len(routine) :]
+    poses = BodyModel().follow(wear(np.concatenate([routine, AFTERWARDS])))[len(routine) :]
     assert errors(poses, AFTERWARDS).max() < 5
 
 
 def test_nothing_is_tracked_until_the_wearer_is_calibrated():
-    poses = Body().follow(wear(through((4, STANDING))))
+    poses = BodyModel().follow(wear(through((4, STANDING))))
     assert not any(pose.tracked for pose in poses)
     assert poses[-1].time == pytest.approx(4)
 
@@ -100,7 +100,7 @@ def test_moving_during_the_still_pose_names_the_sensor_and_starts_again():
     fidget = through((1, STANDING), (0.5, posture(left_forearm=30)), (0.5, STANDING))
     events = wear(np.concatenate([fidget, ROUTINE]))
     assert first_problem(events) == "The left forearm sensor moved. Hold still."
-    assert Body().follow(events)[-1].tracked == set(STANDARD_SEGMENTS)
+    assert BodyModel().follow(events)[-1].tracked == set(STANDARD_SEGMENTS)
 
 
 @pytest.mark.parametrize("pair", list(combinations(STANDARD_SEGMENTS, 2)), ids="-".join)
@@ -129,15 +129,15 @@ def test_scratching_an_ear_is_not_a_swap():
 def test_a_movement_that_the_wearer_cannot_make_leaves_that_sensor_out():
     worn = [Segment.HEAD, Segment.LEFT_SHANK]
     frames = through((3, STANDING), (0.5, posture(head=-30)), (0.5, STANDING), (25, STANDING))
-    body = Body()
+    body = BodyModel()
     assert body.follow(wear(frames, worn))[-1].tracked == {Segment.HEAD}
     assert body.prompt is None
 
 
 def test_a_new_sensor_or_a_request_starts_a_new_calibration():
     events = wear(ROUTINE, [Segment.HEAD])
-    for restart in (Body.calibrate, lambda body: body.feed(Orientations(12.0, {"trunk": (1, 0, 0, 0)}))):
-        body = Body()
+    for restart in (BodyModel.calibrate, lambda body: body.feed(Orientations(12.0, {"trunk": (1, 0, 0, 0)}))):
+        body = BodyModel()
         body.follow(events)
         assert body.prompt is None
         restart(body)
@@ -145,11 +145,11 @@ def test_a_new_sensor_or_a_request_starts_a_new_calibration():
 
 
 def test_unassigned_sensors_are_waited_out():
-    body = Body()
+    body = BodyModel()
     assert not body.feed(Orientations(0.0, {"sensor_0": (1, 0, 0, 0)})).tracked
     assert "assigned" in body.prompt.text
 
 
 def test_an_unknown_pose_is_refused():
     with pytest.raises(KinesuitError, match="standing or t-pose"):
-        Body("lotus")
+        BodyModel("lotus")

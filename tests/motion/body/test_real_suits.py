@@ -12,7 +12,7 @@ from kinesuit.link.recording import Recording
 from kinesuit.link.recording.reader import read_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
-from kinesuit.motion.body import Body, calibrate_recording
+from kinesuit.motion.body import BodyModel, calibrate_recording
 from kinesuit.sim.wearer import Imus
 
 
@@ -31,7 +31,7 @@ def test_knees_match_vicon_with_sensors_at_any_angle_and_no_magnetometer(data):
 def test_a_real_suit_moves_like_a_person(data, name):
     recording = without_magnetometer(remounted(read_recording(data / f"body/{name}.csv.gz"), 2))
     events = replay(recording.where(recording.times < 21), raw=True)
-    _, rotations = follow(Body(calibration=calibrate_recording(events)), events)
+    _, rotations = follow(BodyModel(calibration=calibrate_recording(events)), events)
     knees = degrees(rotations, KNEES)
     assert knees.min() > -12
     assert knees.max() > 50

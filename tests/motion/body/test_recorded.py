@@ -5,7 +5,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy
-from kinesuit.motion.body import Body, calibrate_recording, guided_movement
+from kinesuit.motion.body import BodyModel, calibrate_recording, guided_movement
 from kinesuit.motion.body.calibration import still_pose
 from kinesuit.motion.quaternion import Y
 from tests.motion.body.wearer import (
@@ -25,7 +25,7 @@ WALK = np.concatenate([STILL, walk(6)])
 
 
 def take(events, pose="standing", window=None):
-    return Body(pose, calibrate_recording(events, pose, window)).follow(events)
+    return BodyModel(pose, calibrate_recording(events, pose, window)).follow(events)
 
 
 @pytest.mark.parametrize("raw", [False, True])

@@ -9,7 +9,7 @@ from kinesuit.link.events import Health, Orientations
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.angles import joint_angles
-from kinesuit.motion.body import Body, guided_movement
+from kinesuit.motion.body import BodyModel, guided_movement
 from kinesuit.motion.floor import standing_height
 from kinesuit.motion.quaternion import Z
 from tests.motion.body.wearer import (
@@ -35,7 +35,7 @@ LEG_ANGLES = [f"{side}_{name}" for side in ("left", "right") for name in ("knee_
 
 def perform(frames, worn=STANDARD_SEGMENTS, edit=lambda event: event, body=None, **options):
     events = wear(np.concatenate([ROUTINE, frames]), worn, **options)
-    return (body or Body()).follow(map(edit, events))[len(ROUTINE) :]
+    return (body or BodyModel()).follow(map(edit, events))[len(ROUTINE) :]
 
 
 def degrees(poses, name):
@@ -96,7 +96,7 @@ def test_recentring_faces_north_and_undoes_drift():
     frames = through((1, posture(heading=100)), (1, posture(heading=100)), (0.2, posture(heading=100)))
     events = wear(np.concatenate([ROUTINE, frames]))
     events = list(map(changing("left_thigh", 1, 9, spun(70)), events))
-    body = Body()
+    body = BodyModel()
     assert errors(body.follow(events[:-5])[-1:], frames[-1:]).max() > 5
     body.recentre()
     poses = body.follow(events[-5:])
@@ -107,7 +107,7 @@ def test_recentring_faces_north_and_undoes_drift():
 def test_recentring_a_head_that_looks_straight_down_keeps_its_pitch():
     frames = through((1, posture(heading=60, head=-90)), (0.2, posture(heading=60, head=-90)))
     events = wear(np.concatenate([ROUTINE, frames]), [Segment.HEAD])
-    body = Body()
+    body = BodyModel()
     body.follow(events[:-1])
     body.recentre()
     assert errors(body.follow(events[-1:]), posture(head=-90), [Segment.HEAD]).max() < 0.5
@@ -124,7 +124,7 @@ def test_a_lost_sensor_drops_out_without_a_jolt_and_rejoins_with_a_new_heading()
 
 
 def test_a_sensor_reported_absent_drops_out_at_once():
-    body = Body()
+    body = BodyModel()
     perform(through((1, STANDING)), body=body)
     body.note(Health(13.0, "head", present=False))
     assert body.feed(Orientations(13.0, {})).tracked == set(STANDARD_SEGMENTS) - {Segment.HEAD}
@@ -138,7 +138,7 @@ def test_sensors_may_arrive_one_at_a_time():
         if isinstance(event, Orientations)
         for order, (name, q) in enumerate(event.quaternions.items())
     ]
-    pose = Body().follow(events)[-1]
+    pose = BodyModel().follow(events)[-1]
     assert errors([pose], SQUAT).max() < 1
     assert pose.position[1] == pytest.approx(-0.205, abs=0.03)
 

@@ -53,7 +53,7 @@ class Copycat(MotionSource):
 
 @pytest.fixture
 def session(monkeypatch):
-    monkeypatch.setattr(sound.Clip, "play", lambda *_: None)
+    monkeypatch.setattr(sound.SoundClip, "play", lambda *_: None)
     store, source = Store(), Copycat()
     return Session(store, store.players.add("Zoë"), Feed(source), True, onlooker=source.watch)
 
@@ -177,8 +177,8 @@ def test_a_lost_sensor_is_named(window, session, monkeypatch):
 
 def test_an_authors_sound_is_played_and_a_damaged_one_gives_way_to_the_voice(window, tmp_path):
     (damaged := tmp_path / "own.wav").write_text("not a sound")
-    voice, built_in = Voice(), sound.Clip(speech.clip_for(phrases.HOLD))
-    assert voice.seconds(Line(phrases.HOLD, sound.TICK)) == sound.Clip(sound.TICK).duration
+    voice, built_in = Voice(), sound.SoundClip(speech.clip_for(phrases.HOLD))
+    assert voice.seconds(Line(phrases.HOLD, sound.TICK)) == sound.SoundClip(sound.TICK).duration
     assert voice.seconds(Line(phrases.HOLD, damaged)) == built_in.duration
 
 

@@ -10,16 +10,16 @@ from kinesuit.app.scorebook import Scorebook
 from kinesuit.clinic.store import Store, StoreError
 from kinesuit.link.events import Health, Landing, RawSample, Takeoff
 from kinesuit.sim.virtual_head import VirtualHead
-from kinesuit.snake.game import Cue
+from kinesuit.snake.game import GameCue
 from kinesuit.snake.options import LENSES, Options, Steering, Viewpoint
-from kinesuit.snake.session import Phase
+from kinesuit.snake.session import GamePhase
 from kinesuit.snake.steering import FULL_LOCK
 from kinesuit.sources.sensors import ENDED, Sensors
 from kinesuit.ui.audio import sound
 from kinesuit.ui.screens.snake import audio, stereo
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
-from kinesuit.ui.screens.snake.rig import Rig
+from kinesuit.ui.screens.snake.rig import SnakeKit
 from kinesuit.ui.screens.snake.scores import ScoresScreen
 from kinesuit.ui.screens.snake.settings import SettingsScreen
 from kinesuit.ui.screens.snake.title import TitleScreen
@@ -47,13 +47,13 @@ class Told(Sensors):
 @pytest.fixture
 def heard(monkeypatch):
     played = []
-    monkeypatch.setattr(sound.Clip, "play", lambda clip, *_, **__: played.append(clip))
+    monkeypatch.setattr(sound.SoundClip, "play", lambda clip, *_, **__: played.append(clip))
     return lambda path: played.count(sound.bundled(path))
 
 
 @pytest.fixture
 def rig(window, heard):
-    rig = Rig(window, Told(), Options(seed=1), Scorebook(Store(), None, simulated=True), VirtualHead())
+    rig = SnakeKit(window, Told(), Options(seed=1), Scorebook(Store(), None, simulated=True), VirtualHead())
     window.open(TitleScreen(rig))
     wait(rig, 0.1)
     return rig
@@ -74,7 +74,7 @@ def playing(rig, score=0):
 def lose(rig):
     rig.session.game.apple[2] = 50
     wait(rig, 12)
-    assert rig.session.phase is Phase.OVER
+    assert rig.session.phase is GamePhase.OVER
 
 
 def kept():
@@ -83,7 +83,7 @@ def kept():
 
 def test_keys_start_steer_pause_resume_and_leave(rig, window, user, heard):
     session, head = rig.session, rig.puppet.head
-    user.do("key", "Return", until=lambda: session.phase is Phase.COUNTDOWN)
+    user.do("key", "Return", until=lambda: session.phase is GamePhase.COUNTDOWN)
     wait(rig, 3.1)
     assert (heard(sound.TICK), heard(sound.GO), heard(audio.MUSIC)) == (3, 1, 1)
     user.do("keydown", "Left", until=lambda: head.turn == approx(-FULL_LOCK))
@@ -91,10 +91,10 @@ def test_keys_start_steer_pause_resume_and_leave(rig, window, user, heard):
     assert session.game.heading == approx(0)  # only a sensor turns the snake
     user.point(1270, 360)
     user.do("getmouselocation", until=lambda: head.turn == approx(FULL_LOCK))
-    user.do("key", "Escape", until=lambda: session.phase is Phase.PAUSED)
+    user.do("key", "Escape", until=lambda: session.phase is GamePhase.PAUSED)
     assert head.turn == 0
-    user.do("key", "Return", until=lambda: session.phase is Phase.COUNTDOWN)
-    user.do("key", "p", until=lambda: session.phase is Phase.PAUSED)
+    user.do("key", "Return", until=lambda: session.phase is GamePhase.COUNTDOWN)
+    user.do("key", "p", until=lambda: session.phase is GamePhase.PAUSED)
     session.game.score = 40
     user.point(790, 450)
     user.do("click", 1, until=lambda: isinstance(window.top, TitleScreen))
@@ -105,7 +105,7 @@ def test_two_nods_start_and_play_again_and_each_loss_is_kept_once(rig, window, h
     def nod():
         rig.sensors.waiting = rig.sensors.head.nod()
         window.top.update(0.1)
-        assert rig.session.phase is Phase.COUNTDOWN
+        assert rig.session.phase is GamePhase.COUNTDOWN
 
     records = []
     for score in (30, 20, 50):
@@ -117,13 +117,13 @@ def test_two_nods_start_and_play_again_and_each_loss_is_kept_once(rig, window, h
     window.back()
     assert records == [True, False, True]
     assert [score for _, score, _ in kept()] == [50, 30, 20]
-    assert heard(audio.SOUNDS[Cue.LOST]) == 3
+    assert heard(audio.SOUNDS[GameCue.LOST]) == 3
 
 
 def test_a_demonstration_starts_at_once_and_earns_nothing(rig, window):
     rig.options.demonstration = True
     wait(rig, 0.1)
-    assert rig.session.phase is Phase.PLAYING
+    assert rig.session.phase is GamePhase.PLAYING
     rig.session.game.score = 10
     lose(rig)
     assert kept() == []
@@ -144,9 +144,9 @@ def test_the_landing_shows_the_height_and_a_lost_sensor_pauses(rig, heard):
     rig.options.sound = False
     wait(rig, 0.1, Takeoff(3, "head", 3), Landing(3.4, "head", 3, 0.234))
     assert screen.view.notices[-1].text == "You jumped 23 cm"
-    assert heard(audio.SOUNDS[Cue.JUMPED]) == 0
+    assert heard(audio.SOUNDS[GameCue.JUMPED]) == 0
     wait(rig, 0, Health(4, "head", present=False))
-    assert (rig.session.phase, rig.advice) == (Phase.PAUSED, "The head sensor is not responding")
+    assert (rig.session.phase, rig.advice) == (GamePhase.PAUSED, "The head sensor is not responding")
 
 
 def test_a_new_player_gets_a_table_of_their_own(rig, window, user):

@@ -15,7 +15,7 @@ from kinesuit.cli.commands.snake import command
 from kinesuit.clinic.store import Store
 from kinesuit.link.events import RawSample, Takeoff
 from kinesuit.link.firmware import open_firmware
-from kinesuit.link.recording import Feed
+from kinesuit.link.recording import SampleFeed
 from kinesuit.link.recording.injection import FedLink
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.sequence import glide
@@ -23,7 +23,7 @@ from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Options, Steering
-from kinesuit.snake.session import Session
+from kinesuit.snake.session import PlaySession
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.sensors import LinkedSensors, PosedSensors
 from kinesuit.sources.source import Playback
@@ -59,7 +59,7 @@ def test_a_lone_sensor_that_was_never_placed_is_taken_for_the_head():
         [sample._replace(sensor="sensor_0") for sample in instant]
         for instant in VirtualSuit(["head"]).follow(head).instants
     )
-    link = FedLink(open_firmware("node-cpython"), Feed(["sensor_0"], 0, unplaced), {})
+    link = FedLink(open_firmware("node-cpython"), SampleFeed(["sensor_0"], 0, unplaced), {})
     with closing(LinkedSensors(link, "Suit", "push")) as sensors:
 
         def jump():
@@ -68,14 +68,14 @@ def test_a_lone_sensor_that_was_never_placed_is_taken_for_the_head():
 
         sensors.send_raw(True)
         wait_for(lambda: {Takeoff, RawSample} <= set(map(type, events)), jump)
-        session = Session(Steering.DESK, Game(0))
+        session = PlaySession(Steering.DESK, Game(0))
         session.update(events)
         assert (session.sensor, sensors.problem) == ("head", "")
 
 
 def test_any_motion_source_can_steer():
     turned = replace(Pose(), rotations=np.tile(posture(40), (15, 1)))
-    sensors, session = PosedSensors(Playback(glide(Pose(), turned, 1))), Session(Steering.GAZE, Game(0))
+    sensors, session = PosedSensors(Playback(glide(Pose(), turned, 1))), PlaySession(Steering.GAZE, Game(0))
     for _ in range(12):
         session.update(sensors.read(0.1), 0.1, sensors.fault)
     assert np.degrees(session.gaze.turn) == pytest.approx(40, abs=0.5)

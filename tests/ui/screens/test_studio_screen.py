@@ -57,7 +57,7 @@ def drag(user, screen, start, end, y, until):
 
 def test_scrub_mark_trim_save_and_teach_with_real_events(window, user, tmp_path, monkeypatch):
     played = []
-    monkeypatch.setattr(sound.Clip, "play", lambda _, start=0: played.append(round(start, 2)))
+    monkeypatch.setattr(sound.SoundClip, "play", lambda _, start=0: played.append(round(start, 2)))
     soundfile.write(tmp_path / "cue.wav", np.zeros(8000), 8000)
     clip = humanoid.clip_from_motion(squat(201))
     screen = studio(window, tmp_path / "squat.bvh", clip)

@@ -16,17 +16,17 @@ import numpy as np
 from harness.workloads import coiled
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Options, Viewpoint
-from kinesuit.snake.session import Phase
+from kinesuit.snake.session import GamePhase
 from kinesuit.sources.choice import SourceChoice
 
 if TYPE_CHECKING:
-    from kinesuit.ui.screens.snake.rig import Rig
+    from kinesuit.ui.screens.snake.rig import SnakeKit
 
 LINKS = 1000
 SECONDS = 4.0
 
 
-def _play(rig: "Rig") -> dict[str, float]:
+def _play(rig: "SnakeKit") -> dict[str, float]:
     from kinesuit.ui.screens.snake.play import PlayScreen
 
     window = rig.window
@@ -40,7 +40,7 @@ def _play(rig: "Rig") -> dict[str, float]:
         window.ctx.finish()
         return time.perf_counter()
 
-    while rig.session.phase is not Phase.PLAYING:
+    while rig.session.phase is not GamePhase.PLAYING:
         rig.session.start()
         frame()
     times, processor = [frame()], time.process_time()

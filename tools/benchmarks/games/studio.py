@@ -14,8 +14,8 @@ from kinesuit.motion.sequence import tour
 from kinesuit.motion.skeleton import Clip
 from kinesuit.sources.source import Playback
 from kinesuit.studio.document import Document
-from kinesuit.studio.stage import Stage
-from kinesuit.studio.take import Take
+from kinesuit.studio.stage import Staging
+from kinesuit.studio.take import MarkedTake
 
 FRAMES = 360_001
 
@@ -34,7 +34,7 @@ def measure() -> dict[str, object]:
 
     def frame_ms(clip: Clip, change: Callable[[StudioScreen, int], object]) -> float:
         screen = StudioScreen(
-            window, Document(Take(clip), Stage.fit(clip), Path("a.bvh")), lambda: Playback(motion)
+            window, Document(MarkedTake(clip), Staging.fit(clip), Path("a.bvh")), lambda: Playback(motion)
         )
         window.open(screen)
         times = []
@@ -55,7 +55,7 @@ def measure() -> dict[str, object]:
     window.close()
     with tempfile.TemporaryDirectory() as folder:
         path, start = Path(folder) / "hour.bvh", time.process_time()
-        Document(Take(hour), Stage.fit(hour)).save(path)
+        Document(MarkedTake(hour), Staging.fit(hour)).save(path)
         saved = time.process_time()
         Document.open(path)
         figures |= {"save_s": round(saved - start, 1), "open_s": round(time.process_time() - saved, 1)}

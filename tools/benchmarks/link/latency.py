@@ -14,7 +14,7 @@ from kinesuit.link.events import RawSample
 from kinesuit.link.firmware import program
 from kinesuit.link.firmware.pseudo_terminal import serial_port_of
 from kinesuit.link.firmware.replay import replay
-from kinesuit.link.recording import Feed
+from kinesuit.link.recording import SampleFeed
 from kinesuit.link.recording.injection import FedLink
 from kinesuit.link.transports import SerialPort
 from kinesuit.motion.body import calibrate_recording, guided_movement
@@ -37,7 +37,7 @@ def measure() -> dict[str, Any]:
 
     delays: list[float] = []
     with serial_port_of(program("hub")) as port:
-        link = FedLink(SerialPort(port), Feed(recording.sensors, 0, timed()), {})
+        link = FedLink(SerialPort(port), SampleFeed(recording.sensors, 0, timed()), {})
         with Suit(link, "", calibration=calibration) as suit:
             finished = False
             while not finished:

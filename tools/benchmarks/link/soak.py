@@ -11,9 +11,9 @@ import numpy as np
 
 from kinesuit.link.events import Event, Orientations, RawSample
 from kinesuit.link.firmware.replay import replay, run_feed
-from kinesuit.link.recording import Feed
+from kinesuit.link.recording import SampleFeed
 from kinesuit.link.segments import Segment
-from kinesuit.motion.body import Body, calibrate_recording, guided_movement
+from kinesuit.motion.body import BodyModel, calibrate_recording, guided_movement
 from kinesuit.sim.wearer import Imus, VirtualSuit
 
 _RATE = 200
@@ -28,7 +28,7 @@ def _peak_megabytes() -> float:
 
 def measure() -> dict[str, object]:
     loop = VirtualSuit(list(Segment), Imus(rate=_RATE)).record(guided_movement())
-    body = Body(calibration=calibrate_recording(replay(loop, raw=True)))
+    body = BodyModel(calibration=calibrate_recording(replay(loop, raw=True)))
     lap = [[*samples, samples[0]._replace(sensor=_SPARE)] for samples in loop.instants()]
     sent = _SECONDS * _RATE
     frames = received = not_finite = 0
@@ -48,7 +48,7 @@ def measure() -> dict[str, object]:
             if frames == sent // 10:
                 early_megabytes = _peak_megabytes()
 
-    run_feed(Feed([*loop.sensors, _SPARE], _START, instants()), "hub", {}, take)
+    run_feed(SampleFeed([*loop.sensors, _SPARE], _START, instants()), "hub", {}, take)
     return {
         "value": sent * len(lap[0]) - received,
         "unit": "orientations lost",

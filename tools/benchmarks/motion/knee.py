@@ -10,7 +10,7 @@ from harness.body import follow
 from harness.body.walk import knee_errors, remounted, without_magnetometer
 from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording.reader import read_recording
-from kinesuit.motion.body import Body, calibrate_recording
+from kinesuit.motion.body import BodyModel, calibrate_recording
 
 
 def measure() -> dict[str, object]:
@@ -28,7 +28,7 @@ def measure() -> dict[str, object]:
 def _cost() -> float:
     """The processor time for one pose from ten sensors."""
     events = replay(read_recording(data("body/suit-10.csv.gz")))
-    body = Body(calibration=calibrate_recording(events))
+    body = BodyModel(calibration=calibrate_recording(events))
     start = time.process_time()
     times, _ = follow(body, events)
     return round(1000 * (time.process_time() - start) / len(times), 3)

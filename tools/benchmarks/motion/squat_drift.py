@@ -13,7 +13,7 @@ from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.anatomy import INDEX
-from kinesuit.motion.body import Body, Calibration, calibrate_recording, guided_movement
+from kinesuit.motion.body import BodyModel, Calibration, calibrate_recording, guided_movement
 from kinesuit.motion.body.inference import complete
 from kinesuit.motion.body.parts import ARMS
 from kinesuit.motion.pose import Motion
@@ -53,7 +53,7 @@ def _run(squats: Motion, warming: float, seed: int) -> dict[str, float]:
     start = whole.duration - session.duration
     calibration = calibrate_recording(replay(recording.where(recording.times < start), raw=True))
     events = replay(recording)
-    times, rotations = follow(Body(calibration=calibration), events)
+    times, rotations = follow(BodyModel(calibration=calibration), events)
     truth = whole.sample(times)[0]
     # There is no pelvis sensor, so the truth's pelvis is inferred too: what remains is the sensors' error.
     names = KNEES + THIGHS

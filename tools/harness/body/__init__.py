@@ -9,7 +9,7 @@ from harness import data
 from kinesuit.link.events import Event
 from kinesuit.motion import quaternion
 from kinesuit.motion.angles import joint_angles
-from kinesuit.motion.body import Body
+from kinesuit.motion.body import BodyModel
 from kinesuit.motion.humanoid import load_motion
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array, X, Z
@@ -34,7 +34,7 @@ def real_squats() -> dict[str, Motion]:
     return squats
 
 
-def follow(body: Body, events: Iterable[Event]) -> tuple[Array, Array]:
+def follow(body: BodyModel, events: Iterable[Event]) -> tuple[Array, Array]:
     """The times and rotations of the poses in which anything is tracked."""
     poses = [pose for pose in body.follow(events) if pose.tracked]
     return np.array([pose.time for pose in poses]), np.array([pose.rotations for pose in poses])

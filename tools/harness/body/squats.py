@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.body import KNEES, degrees, follow, rms
 from kinesuit.link.firmware.replay import replay
-from kinesuit.motion.body import Body, guided_movement
+from kinesuit.motion.body import BodyModel, guided_movement
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.sequence import after_lead_in, glide, join
@@ -44,7 +44,7 @@ def run(squats: Motion, filter_name: str | None, imus: Imus, seed: int, firmware
     standing = routine.pose_at(0)
     whole = after_lead_in(join([glide(standing, standing, 1), routine]), squats)
     events = replay(VirtualSuit(imus=imus, seed=seed).record(whole), firmware, filter=filter_name)
-    times, rotations = follow(Body(), events)
+    times, rotations = follow(BodyModel(), events)
     start = whole.duration - squats.duration
     times, rotations = times[times >= start], rotations[times >= start]
     return Trial(times - start, degrees(rotations, KNEES), degrees(whole.sample(times)[0], KNEES))

@@ -9,7 +9,7 @@ from harness.body import KNEES, degrees, follow
 from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording import Recording
 from kinesuit.motion import quaternion
-from kinesuit.motion.body import Body, calibrate_recording
+from kinesuit.motion.body import BodyModel, calibrate_recording
 
 _STANDING = (2.0, 5.0)
 _WALKING = (11.2, 20.735)
@@ -28,7 +28,9 @@ def without_magnetometer(recording: Recording) -> Recording:
 
 def knee_errors(recording: Recording, raw: bool = True, firmware: str = "hub") -> dict[str, float]:
     events = replay(recording, firmware, raw=raw)
-    times, rotations = follow(Body(calibration=calibrate_recording(events, "standing", _STANDING)), events)
+    times, rotations = follow(
+        BodyModel(calibration=calibrate_recording(events, "standing", _STANDING)), events
+    )
     stamps, *knees = np.loadtxt(data("body/walk.vicon.csv"), delimiter=",", skiprows=1).T
     standing, walking = ((stamps >= start) & (stamps < end) for start, end in (_STANDING, _WALKING))
     errors = np.array(

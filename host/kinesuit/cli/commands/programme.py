@@ -40,9 +40,9 @@ command.add_command(options.import_command)
 @click.option("--all", "every", is_flag=True, help="Show earlier revisions too.")
 def show(name: str, every: bool) -> None:
     """Show a player's programme, and what is left to do today."""
-    from kinesuit.cli.programme_desk import Desk
+    from kinesuit.cli.programme_desk import ProgrammeDesk
 
-    Desk(name).show(every)
+    ProgrammeDesk(name).show(every)
 
 
 @command.command()
@@ -62,10 +62,10 @@ def add(name: str, tolerance: tuple[str, ...], ranges: tuple[str, ...], **given:
 
     To lift its tolerances, ranges or note, give that option the word none.
     """
-    from kinesuit.cli.programme_desk import Desk
+    from kinesuit.cli.programme_desk import ProgrammeDesk
 
     terms = {key: given.pop(key) for key in ("starts", "ends", "clinician", "message")}
-    desk = Desk(name)
+    desk = ProgrammeDesk(name)
     desk.issue(
         desk.with_row(given | {"tolerances": ";".join(tolerance), "allowed range": ";".join(ranges)}), **terms
     )
@@ -78,9 +78,9 @@ def add(name: str, tolerance: tuple[str, ...], ranges: tuple[str, ...], **given:
 @_revision_options
 def remove(name: str, exercise: str, side: str, **terms: Any) -> None:
     """Take an exercise out of the programme."""
-    from kinesuit.cli.programme_desk import Desk
+    from kinesuit.cli.programme_desk import ProgrammeDesk
 
-    desk = Desk(name)
+    desk = ProgrammeDesk(name)
     desk.issue(desk.without(exercise, side), **terms)
 
 
@@ -88,9 +88,9 @@ def remove(name: str, exercise: str, side: str, **terms: Any) -> None:
 @click.argument("name")
 def stop(name: str) -> None:
     """Prescribe nothing from today on."""
-    from kinesuit.cli.programme_desk import Desk
+    from kinesuit.cli.programme_desk import ProgrammeDesk
 
-    Desk(name).issue([], starts=date.today())
+    ProgrammeDesk(name).issue([], starts=date.today())
 
 
 @command.command("sheet")
@@ -100,9 +100,9 @@ def stop(name: str) -> None:
 @options.semicolons_option
 def write_sheet(name: str, out: Path | None, replace: bool, semicolons: bool) -> None:
     """Write the programme, or an example, as a spreadsheet."""
-    from kinesuit.cli.programme_desk import Desk
+    from kinesuit.cli.programme_desk import ProgrammeDesk
 
-    Desk(name).write_sheet(out, replace, semicolons)
+    ProgrammeDesk(name).write_sheet(out, replace, semicolons)
 
 
 @command.command()
@@ -111,10 +111,10 @@ def write_sheet(name: str, out: Path | None, replace: bool, semicolons: bool) ->
 @_revision_options
 def load(name: str, file: Path, **terms: Any) -> None:
     """Make FILE, a CSV spreadsheet, the whole programme."""
-    from kinesuit.cli.programme_desk import Desk
+    from kinesuit.cli.programme_desk import ProgrammeDesk
     from kinesuit.clinic import sheet
 
-    desk = Desk(name)
+    desk = ProgrammeDesk(name)
     desk.issue(sheet.read(file, desk.exercises, lambda text: click.echo(text, err=True)), **terms)
 
 

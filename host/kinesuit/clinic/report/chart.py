@@ -13,7 +13,7 @@ Ticks = Sequence[tuple[float, str]]
 
 
 @dataclass(frozen=True)
-class Line:
+class ChartLine:
     style: str
     """A class in the style sheet, which gives the line its dashes and its markers' shape."""
     x: ArrayLike
@@ -27,7 +27,7 @@ class Chart:
     x_span: tuple[float, float]
     x_ticks: Ticks
     y_ticks: Ticks
-    lines: Sequence[Line]
+    lines: Sequence[ChartLine]
     width: int
     height: int
     marks: Ticks = ()
@@ -53,7 +53,7 @@ class Chart:
         span = (self.y_ticks[0][0], self.y_ticks[-1][0])
         return round(float(np.interp(y, span, (self.bottom, self.top))), 1)
 
-    def points(self, line: Line) -> list[tuple[float, float]]:
+    def points(self, line: ChartLine) -> list[tuple[float, float]]:
         pairs = zip(np.ravel(line.x), np.ravel(line.y), strict=True)
         return [(self.across(x), self.down(y)) for x, y in pairs]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kinesuit.clinic.programme import ANGLE_LIMITS
-from kinesuit.clinic.report.chart import Chart, Line, Ticks, date_ticks, round_ticks
+from kinesuit.clinic.report.chart import Chart, ChartLine, Ticks, date_ticks, round_ticks
 from kinesuit.clinic.report.curves import Comparison
 from kinesuit.clinic.report.review import Review, by_day, by_side
 from kinesuit.clinic.report.symmetry import on_side, peak
@@ -28,7 +28,8 @@ _POSITIVE = {"thigh_rotation": " (+ in)", "side_bend": " (+ right)"}
 def score_chart(review: Review, attempts: Sequence[Attempt]) -> Chart:
     steps = _steps(attempts)
     lines = [
-        Line(m, list(steps), [fmean(getattr(a.score, m) for a in s) for s in steps.values()]) for m in MARKS
+        ChartLine(m, list(steps), [fmean(getattr(a.score, m) for a in s) for s in steps.values()])
+        for m in MARKS
     ]
     return _over_time("Scores", review, attempts, round_ticks(0, 100), lines)
 
@@ -42,7 +43,7 @@ def peak_chart(review: Review, attempts: Sequence[Attempt], exercise: Exercise) 
         angle = on_side(main, exercise, side)
         peaks = {x: peak([a for a in step if a.side in (side, None)], angle) for x, step in steps.items()}
         if known := {x: value for x, value in peaks.items() if value is not None}:
-            lines.append(Line(side or "form", list(known), list(known.values())))
+            lines.append(ChartLine(side or "form", list(known), list(known.values())))
     if not lines:
         return None
     title = f"Peak {main.partition('_')[2] if paired else main}".replace("_", " ")
@@ -56,7 +57,7 @@ def angle_chart(
     if angle not in comparison.curves[-1].degrees:
         return None
     curves = [curve for curve in comparison.curves if angle in curve.degrees]
-    lines = [Line(curve.role, curve.times, curve.degrees[angle]) for curve in curves]
+    lines = [ChartLine(curve.role, curve.times, curve.degrees[angle]) for curve in curves]
     prescription = review.prescriptions.get(comparison.attempt.prescription_id or "")
     limits = (
         [d for d in prescription.allowed.get(angle, ()) if d not in (0, *ANGLE_LIMITS)]
@@ -105,7 +106,7 @@ def _degree_ticks(series: Sequence[ArrayLike]) -> Ticks:
 
 
 def _over_time(
-    title: str, review: Review, attempts: Sequence[Attempt], y: Ticks, lines: Sequence[Line]
+    title: str, review: Review, attempts: Sequence[Attempt], y: Ticks, lines: Sequence[ChartLine]
 ) -> Chart:
     """A rule marks each day on which something else was asked, since scores across it may not compare."""
     asked = [(day, _asked(review, done)) for day, done in by_day(attempts).items()]

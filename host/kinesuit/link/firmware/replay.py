@@ -10,7 +10,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.device import Device
 from kinesuit.link.events import Event
 from kinesuit.link.firmware import open_firmware
-from kinesuit.link.recording import Feed, Recording
+from kinesuit.link.recording import Recording, SampleFeed
 from kinesuit.link.recording.injection import Injection
 from kinesuit.link.settings import Settings
 
@@ -25,7 +25,7 @@ def replay(recording: Recording, firmware: str = "hub", **settings: str | int | 
 
 
 def run_feed(
-    feed: Feed,
+    feed: SampleFeed,
     firmware: str,
     settings: Settings,
     deliver: Callable[[list[Event]], None],

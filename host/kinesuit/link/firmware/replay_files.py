@@ -6,11 +6,11 @@ from pathlib import Path
 from kinesuit.formats.files import replacing
 from kinesuit.link.events import Event, Landing, Orientations, Takeoff
 from kinesuit.link.firmware.replay import run_feed
-from kinesuit.link.recording import Feed
+from kinesuit.link.recording import SampleFeed
 from kinesuit.link.settings import Settings
 
 
-def replay_to_folder(feed: Feed, firmware: str, settings: Settings, folder: Path) -> tuple[int, int]:
+def replay_to_folder(feed: SampleFeed, firmware: str, settings: Settings, folder: Path) -> tuple[int, int]:
     """Returns the numbers of orientations and of jumps."""
     jumps: list[dict[str, str]] = []
     orientations = 0

@@ -12,7 +12,7 @@ from kinesuit.link.settings import Settings
 from kinesuit.link.transports import Transport
 
 
-class Stage(Enum):
+class Standing(Enum):
     LISTENING = auto()
     GREETING = auto()
     STANDING_BY = auto()
@@ -27,7 +27,7 @@ class Connection:
     def __init__(
         self, transport: Transport, unknown: bool, deliver: Callable[[Self, list[Event]], None]
     ) -> None:
-        self.stage = Stage.LISTENING if unknown else Stage.GREETING
+        self.stage = Standing.LISTENING if unknown else Standing.GREETING
         self.key: Hashable = transport.name
         self.is_bridge = False
         self.problem = ""

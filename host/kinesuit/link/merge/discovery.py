@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.merge.connection import Connection, Stage
+from kinesuit.link.merge.connection import Connection, Standing
 from kinesuit.link.merge.merged_link import MergedLink
 from kinesuit.link.ports import find_ports, may_open, name_now, remember
 from kinesuit.link.radio.node_config import load_host_radio
@@ -55,7 +55,7 @@ def _open_all(link: MergedLink) -> None:
     watcher.start()
     restarting = any(port.adapter and may_open(port) for port in find_ports())
     _settle(link, listening, _BOOT_SECONDS if restarting else _FIRST_WORD_SECONDS)
-    if not any(connection.stage is Stage.JOINED for connection in link.connections):
+    if not any(connection.stage is Standing.JOINED for connection in link.connections):
         unopened = [_LEFT_ALONE.format(port.name) for port in find_ports() if not may_open(port)]
         raise NoBoardError(problems + watcher.problems() + unopened)
 
@@ -64,9 +64,9 @@ def _open_one(link: MergedLink, name: str) -> None:
     require_port(name)
     serial_number = next((port.serial_number for port in find_ports() if port.name == name), "")
     connection = link.offer(SerialPort(name), unknown=True)
-    while connection.stage in (Stage.LISTENING, Stage.GREETING):
+    while connection.stage in (Standing.LISTENING, Standing.GREETING):
         time.sleep(0.005)
-    if connection.stage is Stage.OVER:
+    if connection.stage is Standing.OVER:
         raise KinesuitError(connection.problem)
     remember(name)
     _PortWatcher(link, lambda: [name_now(name, serial_number)], {name: connection}).start()
@@ -100,9 +100,9 @@ def _settle(link: MergedLink, listening: bool, first_word_seconds: float = _FIRS
         if new := {connection for connection in connections if connection.is_bridge} - bridges:
             bridges, calls_end = bridges | new, now + _CALL_SECONDS
         stages = {connection.stage for connection in connections}
-        patience = _NEXT_WORD_SECONDS if Stage.JOINED in stages else first_word_seconds
-        hopeful = Stage.LISTENING in stages and now < started + patience
-        if now >= calls_end and not hopeful and Stage.GREETING not in stages:
+        patience = _NEXT_WORD_SECONDS if Standing.JOINED in stages else first_word_seconds
+        hopeful = Standing.LISTENING in stages and now < started + patience
+        if now >= calls_end and not hopeful and Standing.GREETING not in stages:
             return
         time.sleep(0.01)
 
@@ -144,7 +144,7 @@ class _PortWatcher:
         self._refusals = {name: why for name, why in self._refusals.items() if name in names}
         self._boards.intersection_update(names)
         for name, connection in list(self._connections.items()):
-            if connection.stage is Stage.OVER:
+            if connection.stage is Standing.OVER:
                 if connection.device.heard and name in names:
                     self._boards.add(name)
                 if name in self._boards or name not in names:

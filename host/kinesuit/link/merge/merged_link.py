@@ -10,7 +10,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.device import Device
 from kinesuit.link.events import Event
 from kinesuit.link.link import Link
-from kinesuit.link.merge.connection import Connection, Stage
+from kinesuit.link.merge.connection import Connection, Standing
 from kinesuit.link.merge.merger import Merger
 from kinesuit.link.radio.bridge import Bridge
 from kinesuit.link.settings import DEFAULTS, Settings, to_wire
@@ -95,7 +95,7 @@ class MergedLink(Link):
             connection.device.close()
 
     def _joined(self) -> list[Connection]:
-        return [connection for connection in self.connections if connection.stage is Stage.JOINED]
+        return [connection for connection in self.connections if connection.stage is Standing.JOINED]
 
     def devices(self) -> list[Device]:
         with self._lock:
@@ -128,12 +128,12 @@ class MergedLink(Link):
     def _attend(self, connection: Connection) -> None:
         device = connection.device
         try:
-            if connection.stage is Stage.LISTENING and not device.wait_for(
+            if connection.stage is Standing.LISTENING and not device.wait_for(
                 lambda: device.heard or self.finished, _LISTEN_SECONDS
             ):
                 raise KinesuitError(f"{device.transport.name} is silent. Is Kinesuit's firmware on it?")
             if not self.finished:
-                connection.stage = Stage.GREETING
+                connection.stage = Standing.GREETING
                 self._serve(connection, device.hello())
             connection.problem = device.fault
         except KinesuitError as error:
@@ -149,12 +149,12 @@ class MergedLink(Link):
 
         if identity.capabilities & messages.Capability.BRIDGE:
             bridge = Bridge(device, self.offer)
-            connection.is_bridge, connection.stage = True, Stage.JOINED
+            connection.is_bridge, connection.stage = True, Standing.JOINED
             bridge.serve(wanted)
             return
         connection.key = identity.device or connection.key
         while wanted() and not self._admit(connection, identity):
-            connection.stage = Stage.STANDING_BY
+            connection.stage = Standing.STANDING_BY
             self._closed.wait(_TICK_SECONDS)
         while wanted():
             self._keep_settings(connection)
@@ -182,7 +182,7 @@ class MergedLink(Link):
         with self._lock:
             self._members[connection.key] = connection
         connection.device.hello()  # for each sensor's Health
-        connection.stage = Stage.JOINED
+        connection.stage = Standing.JOINED
         return True
 
     def _part(self, connection: Connection) -> None:
@@ -191,11 +191,11 @@ class MergedLink(Link):
             for holders in (self._claims, self._members):
                 if holders.get(connection.key) is connection:
                     del holders[connection.key]
-            if connection.stage is Stage.JOINED:
+            if connection.stage is Standing.JOINED:
                 self._last_loss = connection.problem.rstrip(".")
                 self._past_bad_frames += connection.device.decoder.bad_frames
                 self._past_lost_frames += 0 if connection.is_bridge else connection.lost_frames
-            connection.stage = Stage.OVER
+            connection.stage = Standing.OVER
             self.connections = [other for other in self.connections if other is not connection]
             self._lock.notify_all()
 

@@ -13,7 +13,7 @@ MAX_PIECE_SIZE = 206
 _WINDOW = 1024
 
 
-class Kind(IntEnum):
+class EnvelopeKind(IntEnum):
     CALL = 1
     ANSWER = 2
     FROM_NODE = 3
@@ -21,7 +21,7 @@ class Kind(IntEnum):
     SESSION_KEY = 5
 
 
-def seal(key: bytes, kind: Kind, node: int, body: bytes) -> bytes:
+def seal(key: bytes, kind: EnvelopeKind, node: int, body: bytes) -> bytes:
     signed = HEADER.pack(kind, node) + body
     return signed + hmac.digest(key, signed, "sha256")[:TAG_SIZE]
 
@@ -33,15 +33,15 @@ def unseal(key: bytes, datagram: bytes) -> bytes | None:
     return signed[HEADER.size :] if authentic else None
 
 
-class Session:
+class RadioSession:
     """The host's end of one conversation. Both ends' nonces make its key, so no other's datagrams fit it."""
 
     def __init__(self, key: bytes, node: int, nonces: bytes) -> None:
-        self.answer = seal(key, Kind.ANSWER, node, nonces)
+        self.answer = seal(key, EnvelopeKind.ANSWER, node, nonces)
         self.newest = -1
         """The highest counter received."""
         self._node = node
-        self._key = hmac.digest(key, HEADER.pack(Kind.SESSION_KEY, node) + nonces, "sha256")
+        self._key = hmac.digest(key, HEADER.pack(EnvelopeKind.SESSION_KEY, node) + nonces, "sha256")
         self._sent = 0
         self._received = 0
         self._seen = 0  # bit n is set if the counter n below the newest has arrived
@@ -52,12 +52,12 @@ class Session:
 
     def wrap(self, piece: bytes) -> bytes:
         self._sent += 1
-        return seal(self._key, Kind.FROM_HOST, self._node, _COUNTER.pack(self._sent - 1) + piece)
+        return seal(self._key, EnvelopeKind.FROM_HOST, self._node, _COUNTER.pack(self._sent - 1) + piece)
 
     def unwrap(self, datagram: bytes) -> tuple[int, bytes] | None:
         """The counter and piece of a node's datagram that is authentic and has not been seen before."""
         body = unseal(self._key, datagram)
-        if body is None or datagram[0] != Kind.FROM_NODE or len(body) < _COUNTER.size:
+        if body is None or datagram[0] != EnvelopeKind.FROM_NODE or len(body) < _COUNTER.size:
             return None
         (counter,) = _COUNTER.unpack_from(body)
         age = self.newest - counter

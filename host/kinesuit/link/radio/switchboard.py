@@ -8,7 +8,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
-from kinesuit.link.radio.envelope import HEADER, MAX_PIECE_SIZE, NONCE_SIZE, Kind, Session, unseal
+from kinesuit.link.radio.envelope import (
+    HEADER,
+    MAX_PIECE_SIZE,
+    NONCE_SIZE,
+    EnvelopeKind,
+    RadioSession,
+    unseal,
+)
 from kinesuit.link.transports import Transport
 
 Address = TypeVar("Address")
@@ -24,7 +31,7 @@ _KEPT_HALVES = 16
 class RadioTransport(Transport):
     """One session with one node. Frames come out whole, in the order in which they arrive."""
 
-    def __init__(self, node: int, session: Session, send: Callable[[bytes], None]) -> None:
+    def __init__(self, node: int, session: RadioSession, send: Callable[[bytes], None]) -> None:
         self.name = f"node {node:08x}"
         self.node = node
         self.session = session
@@ -86,7 +93,7 @@ class Switchboard(Generic[Address]):
         self._send = send
         self._connected = connected
         self._lines: dict[int, _Line[Address]] = {}
-        self._offers: dict[int, dict[bytes, Session]] = {}
+        self._offers: dict[int, dict[bytes, RadioSession]] = {}
         self._repeats: deque[tuple[bytes, Address]] = deque(maxlen=64)
         self._lock = threading.Lock()
 
@@ -95,7 +102,7 @@ class Switchboard(Generic[Address]):
             return
         kind, node = HEADER.unpack_from(datagram)
         with self._lock:
-            if kind == Kind.CALL:
+            if kind == EnvelopeKind.CALL:
                 self._answer(node, datagram, address, now)
             else:
                 self._listen(node, datagram, address, now)
@@ -125,7 +132,7 @@ class Switchboard(Generic[Address]):
         # A call may be a replay, so it is only an offer until the node speaks under the new key.
         offers = self._offers.setdefault(node, {})
         if nonce not in offers:
-            offers[nonce] = Session(self._key, node, nonce + secrets.token_bytes(NONCE_SIZE))
+            offers[nonce] = RadioSession(self._key, node, nonce + secrets.token_bytes(NONCE_SIZE))
             _trim(offers, _KEPT_OFFERS)
         self._send(offers[nonce].answer, address)
 
@@ -143,7 +150,7 @@ class Switchboard(Generic[Address]):
                 self._open_line(node, session, address, now).take(*found)
                 return
 
-    def _open_line(self, node: int, session: Session, address: Address, now: float) -> RadioTransport:
+    def _open_line(self, node: int, session: RadioSession, address: Address, now: float) -> RadioTransport:
         def send(piece: bytes) -> None:
             with self._lock:
                 datagram = session.wrap(piece)

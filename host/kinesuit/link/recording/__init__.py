@@ -19,7 +19,7 @@ _ROWS_AT_A_TIME = 4096
 
 
 @dataclass(frozen=True)
-class Feed:
+class SampleFeed:
     sensors: Sequence[str]
     start: float
     instants: Iterable[Sequence[RawSample]]
@@ -67,8 +67,8 @@ class Recording:
         if group:
             yield list(group.values())
 
-    def feed(self) -> Feed:
-        return Feed(self.sensors, float(self.times[0]), self.instants())
+    def feed(self) -> SampleFeed:
+        return SampleFeed(self.sensors, float(self.times[0]), self.instants())
 
 
 def is_recording(path: Path) -> bool:

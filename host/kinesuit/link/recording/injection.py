@@ -8,7 +8,7 @@ from contextlib import suppress
 from kinesuit.errors import KinesuitError
 from kinesuit.link.device import Device
 from kinesuit.link.link import Link
-from kinesuit.link.recording import Feed
+from kinesuit.link.recording import SampleFeed
 from kinesuit.link.settings import Settings, to_wire
 from kinesuit.link.transports import Transport
 from kinesuit.link.wire import messages
@@ -32,7 +32,7 @@ def number_sensors(names: Sequence[str]) -> dict[str, int]:
 class Injection:
     """Starts a device afresh, on default settings but for those given, ready for a feed."""
 
-    def __init__(self, device: Device, feed: Feed, settings: Settings) -> None:
+    def __init__(self, device: Device, feed: SampleFeed, settings: Settings) -> None:
         self._device = device
         self._feed = feed
         self._numbers = number_sensors(feed.sensors)
@@ -91,7 +91,7 @@ class Injection:
 class FedLink(Link):
     """A link to firmware that is being fed in real time."""
 
-    def __init__(self, transport: Transport, feed: Feed, settings: Settings) -> None:
+    def __init__(self, transport: Transport, feed: SampleFeed, settings: Settings) -> None:
         super().__init__(transport)
         try:
             self._injection = Injection(self.devices()[0], feed, settings)

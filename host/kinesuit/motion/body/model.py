@@ -14,7 +14,7 @@ from kinesuit.motion.body.tracker import Tracker
 from kinesuit.motion.pose import Pose
 
 
-class Body:
+class BodyModel:
     """A wearer. Given no calibration, it starts by guiding them through one, from the still `pose`."""
 
     def __init__(self, pose: str = "standing", calibration: Calibration | None = None) -> None:

@@ -15,7 +15,7 @@ class MisuseError(Exception):
     """The driver did something that the maker forbids, or that the model does not cover."""
 
 
-class Device:
+class BusDevice:
     """Anything with an I2C address."""
 
     address: int
@@ -31,7 +31,7 @@ class Device:
         raise NotImplementedError
 
 
-class Chip(Device):
+class Chip(BusDevice):
     ADDRESS: ClassVar[int]
     DEFAULTS: ClassVar[dict[int, int]]
     """Every register that may be written, and its value after a reset."""

@@ -17,7 +17,7 @@ from typing import Self
 from kinesuit.errors import KinesuitError
 from kinesuit.link.firmware import rig_command
 from kinesuit.link.transports import Transport
-from kinesuit.sim.chips.bus import I2cBus, Outcome
+from kinesuit.sim.chips.bus import BusOutcome, I2cBus
 
 _REQUEST_SIZE = 5
 _REPLY = struct.Struct("<BBI")
@@ -35,7 +35,7 @@ class _Request(IntEnum):
     IDLED = 4
 
 
-class Rig(Transport):
+class ChipRig(Transport):
     """Call `run`, or hand it to a link, whose reads then run it no faster than real time."""
 
     def __init__(
@@ -75,12 +75,12 @@ class Rig(Transport):
                 self._reply(outcome, data)
             elif kind == _Request.CLEAR:
                 self._spend(self._buses[bus].clear())
-                self._reply(Outcome.OK)
+                self._reply(BusOutcome.OK)
             else:
                 if kind == _Request.IDLED:
                     self.now += _IDLE_STEP - self.now % _IDLE_STEP
                 waiting = range(min(len(self._from_host), in_size))
-                self._reply(Outcome.OK, bytes(self._from_host.popleft() for _ in waiting))
+                self._reply(BusOutcome.OK, bytes(self._from_host.popleft() for _ in waiting))
                 if self.now >= end:
                     return bytes(sent)
 

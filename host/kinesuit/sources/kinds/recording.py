@@ -12,7 +12,7 @@ from kinesuit.link.events import Event, RawSample
 from kinesuit.link.firmware import open_firmware
 from kinesuit.link.firmware.replay import run_feed
 from kinesuit.link.link import Link
-from kinesuit.link.recording import Feed, Recording
+from kinesuit.link.recording import Recording, SampleFeed
 from kinesuit.link.recording.injection import FedLink
 from kinesuit.link.recording.reader import read_recording
 from kinesuit.link.settings import Settings
@@ -71,7 +71,7 @@ class RawRecording(StoredSensors):
         run.result()
 
 
-def counted(recording: Recording, advance: Callable[[int], None]) -> Feed:
+def counted(recording: Recording, advance: Callable[[int], None]) -> SampleFeed:
     """Its feed, which tells `advance` how many samples are taken."""
 
     def instants() -> Iterator[Sequence[RawSample]]:

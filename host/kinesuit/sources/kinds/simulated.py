@@ -6,7 +6,7 @@ from kinesuit.link.link import Link
 from kinesuit.link.recording.injection import FedLink
 from kinesuit.link.segments import Segment
 from kinesuit.link.settings import Settings
-from kinesuit.motion.body import Body, Calibration, calibrate_recording, guided_movement
+from kinesuit.motion.body import BodyModel, Calibration, calibrate_recording, guided_movement
 from kinesuit.sim.performer import Performer
 from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.sources.choice import SensorOrigin
@@ -55,5 +55,5 @@ class _ActedSuit(Suit):
         # A lesson asks as it opens, before it has seen whether there is any need.
         if self._health or not self._ready:
             self._actor.calibrate()
-            self._body = Body(self._still_pose)
+            self._body = BodyModel(self._still_pose)
             self._body.follow(self._health.values())

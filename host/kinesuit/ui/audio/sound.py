@@ -20,7 +20,7 @@ WARNING = _FOLDER / "warning.wav"
 COMPLETE = _FOLDER / "complete.wav"
 
 
-class Clip:
+class SoundClip:
     """A WAV, Ogg, FLAC or MP3 file. pyglet alone reads only WAV on every system, so soundfile decodes it."""
 
     def __init__(self, path: Path) -> None:
@@ -60,9 +60,9 @@ class Clip:
 
 
 @lru_cache(maxsize=256)
-def bundled(path: Path) -> Clip:
+def bundled(path: Path) -> SoundClip:
     """A clip that never changes on disk, decoded once."""
-    return Clip(path)
+    return SoundClip(path)
 
 
 def play(path: Path) -> None:

@@ -22,7 +22,7 @@ class Voice:
 
     def __init__(self) -> None:
         self._clip = lru_cache(maxsize=64)(_clip_of)
-        self._playing: sound.Clip | None = None
+        self._playing: sound.SoundClip | None = None
 
     def seconds(self, line: Line) -> float:
         clip = self._clip(line)
@@ -39,10 +39,10 @@ class Voice:
             self._playing.stop()
 
 
-def _clip_of(line: Line) -> sound.Clip | None:
+def _clip_of(line: Line) -> sound.SoundClip | None:
     if line.sound:
         with suppress(KinesuitError):  # an author's damaged file must not stop a lesson
-            return sound.Clip(line.sound)
+            return sound.SoundClip(line.sound)
     path = speech.clip_for(line.text)
     return sound.bundled(path) if path else None
 

@@ -1,4 +1,4 @@
-"""How a pose is shown: any `Figure` can stand in for the built-in mannequin."""
+"""How a pose is shown: any `DrawnFigure` can stand in for the built-in mannequin."""
 
 from collections.abc import Collection, Hashable, Mapping
 from typing import NamedTuple, Protocol
@@ -24,7 +24,7 @@ class Paint(NamedTuple):
     stripes: Array
 
 
-class Figure(Hashable, Protocol):
+class DrawnFigure(Hashable, Protocol):
     def add_to(self, scene: Scene, pose: Pose, paint: Paint) -> None:
         """Add meshes in this pose. The scene gives them light and shadow."""
 

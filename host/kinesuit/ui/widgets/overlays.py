@@ -97,7 +97,7 @@ def portrait(window: Window, box: Box, pose: Pose, mirrored: bool = True) -> Non
 
 
 @lru_cache(maxsize=8)
-def _staged(model: figure.Figure, pose: Pose, aspect: float, mirrored: bool) -> tuple[Scene, View]:
+def _staged(model: figure.DrawnFigure, pose: Pose, aspect: float, mirrored: bool) -> tuple[Scene, View]:
     ends = pose.joint_positions() + quaternion.rotate(pose.rotations, anatomy.ENDS)
     heading = -math.radians(min(140 * max(float(np.ptp(ends[:, 1])) - 0.2, 0), 55))
     turn = quaternion.to_matrix(quaternion.about(quaternion.Z, heading))

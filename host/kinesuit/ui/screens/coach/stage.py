@@ -68,7 +68,7 @@ def _moved(pose: Pose, turn: float, shift: complex) -> Pose:
 
 
 @lru_cache(maxsize=1)
-def _posed_expert(model: figure.Figure, pose: Pose, turn: float, shift: complex) -> tuple[Pose, Scene]:
+def _posed_expert(model: figure.DrawnFigure, pose: Pose, turn: float, shift: complex) -> tuple[Pose, Scene]:
     pose, scene = _moved(pose, turn, shift), Scene()
     model.add_to(scene, pose, _EXPERT_PAINT)
     return pose, scene

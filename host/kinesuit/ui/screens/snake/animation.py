@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from kinesuit.motion.quaternion import Array
-from kinesuit.snake.game import STEP, Cue, Game
+from kinesuit.snake.game import STEP, Game, GameCue
 from kinesuit.ui.screens.snake import models
 from kinesuit.ui.theme import Colour
 
@@ -15,12 +15,12 @@ _USUAL_LAG, _LONGEST_LAG = 1.5 * STEP, 5 * STEP
 _CHASE_SECONDS = 0.2
 _DUST = (0.75, 0.82, 1.0)
 _BURSTS = {
-    Cue.ATE: (models.RED, 18, 5.0),
-    Cue.LEVELLED_UP: (models.GOLD, 24, 7.0),
-    Cue.CLEARED_TAIL: (models.GOLD, 16, 5.0),
-    Cue.JUMPED: (_DUST, 8, 2.5),
-    Cue.CAME_DOWN: (_DUST, 10, 3.0),
-    Cue.LOST: (models.GREEN, 40, 7.0),
+    GameCue.ATE: (models.RED, 18, 5.0),
+    GameCue.LEVELLED_UP: (models.GOLD, 24, 7.0),
+    GameCue.CLEARED_TAIL: (models.GOLD, 16, 5.0),
+    GameCue.JUMPED: (_DUST, 8, 2.5),
+    GameCue.CAME_DOWN: (_DUST, 10, 3.0),
+    GameCue.LOST: (models.GREEN, 40, 7.0),
 }
 
 
@@ -36,7 +36,7 @@ class Animation:
         self._chance = np.random.default_rng(0)
         self.head, self.links, self.facing = game.trail.shown()
 
-    def advance(self, elapsed: float, cues: Iterable[Cue] = ()) -> None:
+    def advance(self, elapsed: float, cues: Iterable[GameCue] = ()) -> None:
         game, passed = self.game, self.game.time - self._time
         if passed > 0:
             self._rate = (game.heading - self._heading) / passed
@@ -54,7 +54,7 @@ class Animation:
         for cue in cues:
             if cue in _BURSTS:
                 self._burst(self.head, *_BURSTS[cue])
-            if cue is Cue.ATE:
+            if cue is GameCue.ATE:
                 self.apple_age = 0.0
 
     def _move_sparks(self, elapsed: float) -> None:

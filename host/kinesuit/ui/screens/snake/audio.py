@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable
 
-from kinesuit.snake.game import Cue
+from kinesuit.snake.game import GameCue
 from kinesuit.snake.options import Options
 from kinesuit.ui.audio import sound
 
 FOLDER = sound.TICK.parent / "snake"
 MUSIC = FOLDER / "music.wav"
 SOUNDS = {
-    Cue.COUNTED: sound.TICK,
-    Cue.STARTED: sound.GO,
-    Cue.ATE: FOLDER / "eat.wav",
-    Cue.LEVELLED_UP: sound.COMPLETE,
-    Cue.JUMPED: FOLDER / "jump.wav",
-    Cue.CAME_DOWN: FOLDER / "land.wav",
-    Cue.CLEARED_TAIL: FOLDER / "leap.wav",
-    Cue.WARNED: FOLDER / "alarm.wav",
-    Cue.LOST: FOLDER / "lose.wav",
-    Cue.PAUSED: sound.WARNING,
-    Cue.RECENTRED: sound.CONFIRM,
+    GameCue.COUNTED: sound.TICK,
+    GameCue.STARTED: sound.GO,
+    GameCue.ATE: FOLDER / "eat.wav",
+    GameCue.LEVELLED_UP: sound.COMPLETE,
+    GameCue.JUMPED: FOLDER / "jump.wav",
+    GameCue.CAME_DOWN: FOLDER / "land.wav",
+    GameCue.CLEARED_TAIL: FOLDER / "leap.wav",
+    GameCue.WARNED: FOLDER / "alarm.wav",
+    GameCue.LOST: FOLDER / "lose.wav",
+    GameCue.PAUSED: sound.WARNING,
+    GameCue.RECENTRED: sound.CONFIRM,
 }
 
 
@@ -32,12 +32,12 @@ class Audio:
         self._music_on = False
         self._since_repeat = 0.0
 
-    def play(self, cues: Iterable[Cue]) -> None:
+    def play(self, cues: Iterable[GameCue]) -> None:
         for cue in cues:
             if cue in self._clips and self._options.sound:
                 self._clips[cue].play()
 
-    def keep_up(self, cue: Cue, elapsed: float) -> None:
+    def keep_up(self, cue: GameCue, elapsed: float) -> None:
         """Play the cue again each time that it ends."""
         self._since_repeat += elapsed
         if self._since_repeat > self._clips[cue].duration:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kinesuit.app.scorebook import Result
+from kinesuit.app.scorebook import KeptScore
 from kinesuit.clinic.store import HighScore
-from kinesuit.snake.session import Session
+from kinesuit.snake.session import PlaySession
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
 from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
@@ -21,7 +21,7 @@ def card(hud: Hud, box: Box, title: str, colour: Colour = theme.TEXT) -> Box:
     return Box(box.x + 32, box.y + 100, box.width - 64, box.height - 128)
 
 
-def waiting(hud: Hud, box: Box, title: str, session: Session, action: str) -> Box:
+def waiting(hud: Hud, box: Box, title: str, session: PlaySession, action: str) -> Box:
     """Says what is wrong, or how to go on. Returns the room under the title."""
     room = card(hud, box, title)
     if session.trouble:
@@ -33,7 +33,7 @@ def waiting(hud: Hud, box: Box, title: str, session: Session, action: str) -> Bo
     return room
 
 
-def summary(hud: Hud, box: Box, session: Session, result: Result, best: int) -> None:
+def summary(hud: Hud, box: Box, session: PlaySession, result: KeptScore, best: int) -> None:
     """It wants a height of 250."""
     game, middle = session.game, box.centre[0]
     cause = "You ran into the wall" if game.obstacle == "wall" else "You ran into your tail"

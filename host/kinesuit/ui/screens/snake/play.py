@@ -2,16 +2,16 @@
 
 from arcade import key
 
-from kinesuit.app.scorebook import Result
+from kinesuit.app.scorebook import KeptScore
 from kinesuit.clinic.store import HighScore
-from kinesuit.snake.game import Cue
+from kinesuit.snake.game import GameCue
 from kinesuit.snake.options import EYE_DISTANCES, Viewpoint
-from kinesuit.snake.session import Phase
+from kinesuit.snake.session import GamePhase
 from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import cards, dashboard
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.dashboard import Notice
-from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
 from kinesuit.ui.screens.snake.views import LEAVE, PlayView
 from kinesuit.ui.theme import Colour
 from kinesuit.ui.widgets.hud import Hud
@@ -20,7 +20,7 @@ _DEMONSTRATION_PAUSE = 2.0
 
 
 class PlayScreen(SnakeScreen):
-    def __init__(self, rig: Rig, wait: bool = False) -> None:
+    def __init__(self, rig: SnakeKit, wait: bool = False) -> None:
         """With `wait`, the countdown starts only when the player says so, as after putting a viewer on."""
         super().__init__(rig)
         self.view = PlayView(rig, self.controls)
@@ -36,19 +36,19 @@ class PlayScreen(SnakeScreen):
         view.notices = [notice for notice in view.notices if notice.age < dashboard.NOTICE_SECONDS]
         for cue in self.cues:
             self._announce(cue)
-        if session.game.warning and session.phase is Phase.PLAYING:
-            rig.audio.keep_up(Cue.WARNED, elapsed)
+        if session.game.warning and session.phase is GamePhase.PLAYING:
+            rig.audio.keep_up(GameCue.WARNED, elapsed)
         shown_enough = rig.options.demonstration and view.animation.lost_for > _DEMONSTRATION_PAUSE
         if session.nodded or shown_enough:
             self._go_on()
         elif self._starting or (rig.options.demonstration and session.interruption):
             self._start()
-        rig.audio.music(session.phase is Phase.PLAYING, session.game.time)
+        rig.audio.music(session.phase is GamePhase.PLAYING, session.game.time)
         self._move_wearer()
 
     def draw(self, hud: Hud) -> None:
         puppet = self.rig.puppet
-        if puppet and self.controls.input.click and self.rig.session.phase is Phase.PLAYING:
+        if puppet and self.controls.input.click and self.rig.session.phase is GamePhase.PLAYING:
             self._take_over()
             puppet.head.jump()
         if (chosen := self.view.draw(hud)) == LEAVE:
@@ -58,7 +58,7 @@ class PlayScreen(SnakeScreen):
 
     def on_key(self, symbol: int) -> None:
         options, session = self.rig.options, self.rig.session
-        running = session.phase in (Phase.COUNTDOWN, Phase.PLAYING)
+        running = session.phase in (GamePhase.COUNTDOWN, GamePhase.PLAYING)
         if symbol in (key.P, key.ESCAPE) and running:
             session.pause()
             self.controls.focus = 0
@@ -81,7 +81,7 @@ class PlayScreen(SnakeScreen):
     def close(self) -> None:
         """A game that is left early still counts."""
         rig = self.rig
-        if rig.session.phase is not Phase.OVER:
+        if rig.session.phase is not GamePhase.OVER:
             self._keep_score()
         rig.session.prepare(rig.options.steering, rig.new_game())
         rig.options.demonstration = False
@@ -99,7 +99,7 @@ class PlayScreen(SnakeScreen):
             self._start()
 
     def _go_on(self) -> None:
-        if self.rig.session.phase is Phase.OVER:
+        if self.rig.session.phase is GamePhase.OVER:
             self._begin()
         else:
             self.rig.session.start()
@@ -111,7 +111,7 @@ class PlayScreen(SnakeScreen):
             session.start(countdown=0)
         else:
             session.start()
-        self._starting = session.phase is Phase.READY
+        self._starting = session.phase is GamePhase.READY
 
     def _take_over(self) -> None:
         self.rig.options.demonstration = False
@@ -120,35 +120,35 @@ class PlayScreen(SnakeScreen):
         puppet, session = self.rig.puppet, self.rig.session
         if not puppet:
             return
-        if session.phase is not Phase.PLAYING:
+        if session.phase is not GamePhase.PLAYING:
             puppet.rest()
-            if Cue.COUNTED in self.cues and session.countdown > 2 and not session.gaze.knows_tilt:
+            if GameCue.COUNTED in self.cues and session.countdown > 2 and not session.gaze.knows_tilt:
                 puppet.head.nod_twice()
         elif self.rig.options.demonstration:
             puppet.follow_autopilot(session.steering, session.game)
         else:
             puppet.follow_hands(session.steering, self.controls.pointer)
 
-    def _announce(self, cue: Cue) -> None:
+    def _announce(self, cue: GameCue) -> None:
         view, session = self.view, self.rig.session
-        if cue is Cue.LOST:
+        if cue is GameCue.LOST:
             view.result, view.table = self._keep_score()
             self.controls.focus = 0
-        words: dict[Cue, tuple[str, Colour]] = {
-            Cue.STARTED: ("Go!", theme.GOOD),
-            Cue.LEVELLED_UP: (f"Level {session.game.level}: faster!", theme.WARNING),
-            Cue.CLEARED_TAIL: ("Over the tail!", theme.WARNING),
-            Cue.MEASURED: (f"You jumped {cards.centimetres(session.height)}", theme.TEXT),
+        words: dict[GameCue, tuple[str, Colour]] = {
+            GameCue.STARTED: ("Go!", theme.GOOD),
+            GameCue.LEVELLED_UP: (f"Level {session.game.level}: faster!", theme.WARNING),
+            GameCue.CLEARED_TAIL: ("Over the tail!", theme.WARNING),
+            GameCue.MEASURED: (f"You jumped {cards.centimetres(session.height)}", theme.TEXT),
         }
-        if session.phase is Phase.PLAYING:
-            words[Cue.RECENTRED] = "Recentred", theme.ACCENT
+        if session.phase is GamePhase.PLAYING:
+            words[GameCue.RECENTRED] = "Recentred", theme.ACCENT
         if cue in words:
             view.notices.append(Notice(*words[cue]))
 
-    def _keep_score(self) -> tuple[Result, list[HighScore]]:
+    def _keep_score(self) -> tuple[KeptScore, list[HighScore]]:
         book, session = self.rig.scorebook, self.rig.session
         if self._helped or not self.rig.live:
-            result = Result(note="Demonstrations and recordings earn no high score.")
+            result = KeptScore(note="Demonstrations and recordings earn no high score.")
         else:
             result = book.keep(session.game.score, session.steering)
         return result, book.table(session.steering, own=False)

@@ -3,13 +3,13 @@
 import numpy as np
 
 from kinesuit.link.events import Landing, Takeoff
-from kinesuit.snake.game import Cue
+from kinesuit.snake.game import GameCue
 from kinesuit.snake.jump_log import SHOWN_SECONDS, JumpLog
 from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import puppet
 from kinesuit.ui.screens.snake.cards import centimetres
 from kinesuit.ui.screens.snake.detectors import DETECTORS, detector_option, spoken
-from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
 from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
 from kinesuit.ui.widgets.layout import Box
@@ -25,7 +25,7 @@ def _milliseconds(seconds: float | None) -> str:
 
 
 class PracticeScreen(SnakeScreen):
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: SnakeKit) -> None:
         super().__init__(rig)
         self.log = JumpLog()
         rig.sensors.send_raw(True)
@@ -33,7 +33,7 @@ class PracticeScreen(SnakeScreen):
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
         self.log.take(self.events, self.rig.session.sensor, self.rig.sensors.detector)
-        heard = {Takeoff: Cue.JUMPED, Landing: Cue.CAME_DOWN}
+        heard = {Takeoff: GameCue.JUMPED, Landing: GameCue.CAME_DOWN}
         self.rig.audio.play(cue for kind, cue in heard.items() if kind in map(type, self.events))
 
     def close(self) -> None:

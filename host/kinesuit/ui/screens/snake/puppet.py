@@ -21,7 +21,7 @@ _MOUSE_NUDGE = 12
 """Layout units that the mouse must move to take over, so that a knock on the desk does not."""
 
 
-class Puppet:
+class HeadControls:
     def __init__(self, window: Window, head: VirtualHead) -> None:
         self.head = head
         self.by_mouse = False

@@ -10,17 +10,17 @@ from kinesuit.link.events import Event
 from kinesuit.link.segments import JUMPING_SENSORS
 from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.snake import autopilot
-from kinesuit.snake.game import STEP, Cue, Game
+from kinesuit.snake.game import STEP, Game, GameCue
 from kinesuit.snake.options import Options
-from kinesuit.snake.session import Session
+from kinesuit.snake.session import PlaySession
 from kinesuit.sources.sensors import Sensors
 from kinesuit.ui.render.camera import View, perspective
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.snake import cameras
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.audio import Audio
-from kinesuit.ui.screens.snake.puppet import Puppet
-from kinesuit.ui.screens.snake.stage import Stage
+from kinesuit.ui.screens.snake.puppet import HeadControls
+from kinesuit.ui.screens.snake.stage import Courtyard
 from kinesuit.ui.screens.snake.stereo import Stereo
 from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import Hud
@@ -30,7 +30,7 @@ from kinesuit.ui.window import Window
 _BACKGROUND_LINKS = 60
 
 
-class Rig:
+class SnakeKit:
     def __init__(
         self,
         window: Window,
@@ -48,9 +48,9 @@ class Rig:
             scorebook,
             live,
         )
-        self.puppet = Puppet(window, head) if head else None
-        self.session = Session(options.steering, self.new_game())
-        self.stage, self.stereo, self.audio = Stage(window), Stereo(window, options), Audio(options)
+        self.puppet = HeadControls(window, head) if head else None
+        self.session = PlaySession(options.steering, self.new_game())
+        self.stage, self.stereo, self.audio = Courtyard(window), Stereo(window, options), Audio(options)
         self.background = Animation(Game(0))
 
     def new_game(self) -> Game:
@@ -75,7 +75,7 @@ class Rig:
         if game.lost or len(game.trail) > _BACKGROUND_LINKS:
             self.background = Animation(Game(game.steps))
             return
-        cues: list[Cue] = []
+        cues: list[GameCue] = []
         while game.time < self.background.clock + elapsed and not game.lost:
             if autopilot.wants_jump(game):
                 game.jump()
@@ -96,11 +96,11 @@ class Rig:
 class SnakeScreen(Screen):
     """After `update`, what is new is in `events` and `cues`."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: SnakeKit) -> None:
         super().__init__(rig.window)
         self.rig = rig
         self.events: Sequence[Event] = ()
-        self.cues: list[Cue] = []
+        self.cues: list[GameCue] = []
 
     def update(self, elapsed: float) -> None:
         rig = self.rig

@@ -1,13 +1,13 @@
 """The high scores: the player's own, and everyone's."""
 
 from kinesuit.ui.screens.snake import cards
-from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
 from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import Hud
 
 
 class ScoresScreen(SnakeScreen):
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: SnakeKit) -> None:
         super().__init__(rig)
         book, steering = rig.scorebook, rig.options.steering
         self.tables = [

@@ -8,7 +8,7 @@ from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Steerin
 from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import cards
 from kinesuit.ui.screens.snake.detectors import DETECTORS, detector_option, spoken
-from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
 from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import CENTRE, Hud
 from kinesuit.ui.widgets.layout import Box
@@ -22,7 +22,7 @@ STEERING_WORDS = {
 
 
 class SettingsScreen(SnakeScreen):
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: SnakeKit) -> None:
         super().__init__(rig)
         self._names = rig.scorebook.names()
         self._typed = self._problem = ""

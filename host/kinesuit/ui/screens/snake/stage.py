@@ -38,7 +38,7 @@ def _facing(places: ArrayLike, forward: Array, sizes: ArrayLike) -> Array:
     return matrices
 
 
-class Stage:
+class Courtyard:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._scenery = Scenery(window.ctx)

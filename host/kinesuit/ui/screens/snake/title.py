@@ -12,7 +12,7 @@ from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import models
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
-from kinesuit.ui.screens.snake.rig import Rig, SnakeScreen
+from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
 from kinesuit.ui.screens.snake.scores import ScoresScreen
 from kinesuit.ui.screens.snake.settings import STEERING_WORDS, SettingsScreen
 from kinesuit.ui.widgets import overlays
@@ -75,4 +75,4 @@ def launch(
         head = VirtualHead()
     scorebook, live = Scorebook(Store(), player, origin.simulated), origin.has_sensors and not origin.stored
     with closing(origin.open_sensors(head)) as sensors, keeping_changes(options, source.observer):
-        yield TitleScreen(Rig(window, sensors, options, scorebook, head, live))
+        yield TitleScreen(SnakeKit(window, sensors, options, scorebook, head, live))

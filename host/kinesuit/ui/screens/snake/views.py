@@ -1,16 +1,16 @@
 """Draws a game on a monitor, or once for each eye."""
 
-from kinesuit.app.scorebook import Result
+from kinesuit.app.scorebook import KeptScore
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.options import Steering, Viewpoint
-from kinesuit.snake.session import Phase
+from kinesuit.snake.session import GamePhase
 from kinesuit.sources.sensors import ENDED
 from kinesuit.ui import theme
 from kinesuit.ui.render.camera import View, perspective
 from kinesuit.ui.screens.snake import cameras, cards, dashboard, puppet, stereo
 from kinesuit.ui.screens.snake.animation import Animation
 from kinesuit.ui.screens.snake.dashboard import Notice
-from kinesuit.ui.screens.snake.rig import Rig
+from kinesuit.ui.screens.snake.rig import SnakeKit
 from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.controls import Controls
 from kinesuit.ui.widgets.hud import CENTRE, Hud
@@ -25,11 +25,11 @@ _STRIP = theme.faded(theme.INK, 0.45)
 
 
 class PlayView:
-    def __init__(self, rig: Rig, controls: Controls) -> None:
+    def __init__(self, rig: SnakeKit, controls: Controls) -> None:
         self.animation = Animation(rig.session.game)
         self.notices: list[Notice] = []
         self.best = 0
-        self.result = Result()
+        self.result = KeptScore()
         self.table: list[HighScore] = []
         self._rig, self._controls = rig, controls
 
@@ -61,7 +61,7 @@ class PlayView:
     def _draw_dashboard(self, hud: Hud) -> None:
         rig, session, box = self._rig, self._rig.session, hud.box.inset(theme.MARGIN)
         middle = box.centre[0]
-        if session.phase is Phase.PLAYING:
+        if session.phase is GamePhase.PLAYING:
             dashboard.apple_arrow(hud, box.centre, box.width / 2 - 60, self.animation, session.game.heading)
             if session.game.warning:
                 glow = theme.faded(theme.FAULT, 0.35 + 0.6 * session.game.danger)
@@ -79,21 +79,21 @@ class PlayView:
 
     def _draw_news(self, hud: Hud, box: Box, countdown_at: tuple[float, float]) -> None:
         session = self._rig.session
-        if session.phase is Phase.COUNTDOWN:
+        if session.phase is GamePhase.COUNTDOWN:
             dashboard.countdown(hud, countdown_at, session.countdown)
-        elif session.phase is Phase.PLAYING and session.game.warning:
+        elif session.phase is GamePhase.PLAYING and session.game.warning:
             dashboard.warning(hud, box, session.game)
         else:
             dashboard.notices(hud, (box.centre[0], box.y + 30), self.notices)
 
     def _draw_card(self, hud: Hud) -> str:
         session = self._rig.session
-        if session.phase in (Phase.READY, Phase.PAUSED):
-            title, action = ("Paused", "go on") if session.phase is Phase.PAUSED else ("Ready?", "start")
+        if session.phase in (GamePhase.READY, GamePhase.PAUSED):
+            title, action = ("Paused", "go on") if session.phase is GamePhase.PAUSED else ("Ready?", "start")
             room = cards.waiting(hud, hud.box.place(620, 290), title, session, action)
             if self._rig.sensors.fault == ENDED:
                 return self._buttons(room, LEAVE)
-            return self._buttons(room, "Resume" if session.phase is Phase.PAUSED else "Start", LEAVE)
+            return self._buttons(room, "Resume" if session.phase is GamePhase.PAUSED else "Start", LEAVE)
         if self.animation.lost_for < _MOURNING_SECONDS:
             return ""
         room = cards.card(hud, hud.box.place(980, 520, down=0.55), "Game over")
@@ -117,9 +117,9 @@ class PlayView:
         rig, session, box = self._rig, self._rig.session, ahead.place(620, 660)
         middle, game = box.centre[0], session.game
         rig.draw_source(hud, box, 0.5, 1, self._note)
-        if session.phase is Phase.READY:
+        if session.phase is GamePhase.READY:
             cards.waiting(hud, box.place(600, 230), "Put the viewer on", session, "start")
-        elif session.phase is Phase.PAUSED:
+        elif session.phase is GamePhase.PAUSED:
             cards.waiting(hud, box.place(600, 230), "Paused", session, "go on")
         elif self.animation.lost_for >= _MOURNING_SECONDS:
             room = cards.card(hud, box.place(560, 430), "Game over")

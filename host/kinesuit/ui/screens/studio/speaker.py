@@ -7,19 +7,19 @@ from pathlib import Path
 from kinesuit.errors import KinesuitError
 from kinesuit.studio.soundtrack import Soundtrack
 from kinesuit.studio.take import Sound
-from kinesuit.studio.transport import Transport
+from kinesuit.studio.transport import Playhead
 from kinesuit.ui.audio import sound
 
 
 class Speaker:
     def __init__(self) -> None:
         self._soundtrack = Soundtrack()
-        self._decoded: dict[Path, sound.Clip] = {}
-        self._playing: dict[Sound, sound.Clip] = {}
+        self._decoded: dict[Path, sound.SoundClip] = {}
+        self._playing: dict[Sound, sound.SoundClip] = {}
 
     def load(self, path: Path) -> float:
         """Decode a file, which is too slow to do at its cue. Returns its seconds."""
-        self._decoded[path] = sound.Clip(path)
+        self._decoded[path] = sound.SoundClip(path)
         return self._decoded[path].duration
 
     def load_all(self, sounds: Iterable[Sound]) -> list[str]:
@@ -35,7 +35,7 @@ class Speaker:
     def can_play(self, each: Sound) -> bool:
         return each.path in self._decoded
 
-    def follow(self, sounds: Iterable[Sound], transport: Transport) -> None:
+    def follow(self, sounds: Iterable[Sound], transport: Playhead) -> None:
         stop, start = self._soundtrack.follow(filter(self.can_play, sounds), transport)
         for each in stop:
             self._playing.pop(each).stop()

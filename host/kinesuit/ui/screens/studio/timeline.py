@@ -9,8 +9,8 @@ import numpy as np
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import curves
-from kinesuit.studio.stage import Stage
-from kinesuit.studio.take import Mark, Sound, Take
+from kinesuit.studio.stage import Staging
+from kinesuit.studio.take import Mark, MarkedTake, Sound
 from kinesuit.ui import theme
 from kinesuit.ui.screens.studio import chart
 from kinesuit.ui.screens.studio.tools import MILESTONE, SOUND, Tools
@@ -26,13 +26,13 @@ _GRAB = 7
 
 
 def _plotted(
-    stage: Stage, clip: Clip, subject: curves.Subject, seconds: tuple[float, float]
+    stage: Staging, clip: Clip, subject: curves.Subject, seconds: tuple[float, float]
 ) -> tuple[Array, dict[str, Array]]:
     times, part = curves.between(clip, *seconds)
     return times, curves.curves(stage, part, subject)
 
 
-def _layered(take: Take) -> list[Mark]:
+def _layered(take: MarkedTake) -> list[Mark]:
     """From back to front."""
     return [*take.sounds, *take.milestones]
 

@@ -7,7 +7,7 @@ import numpy as np
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
-from kinesuit.studio.stage import Framing, Stage
+from kinesuit.studio.stage import Extent, Staging
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.backdrop import Backdrop
@@ -31,12 +31,12 @@ class Viewport:
         self.camera = OrbitCamera(elevation=math.radians(10))
         self.shows_bones = False
         self._window = window
-        self._framing = Framing(1, 0, 1.8, False)
+        self._framing = Extent(1, 0, 1.8, False)
         self._since_draw = math.inf
         self._on_screen: Array = np.zeros((0, 2, 2))
         self._owners: list[int] = []
 
-    def aim(self, framing: Framing, facing: float) -> None:
+    def aim(self, framing: Extent, facing: float) -> None:
         """Look at a body from its front and a little to one side, or at a long one from the side."""
         self._framing, self._since_draw = framing, math.inf
         long = 2 * framing.radius > 1.5 * (framing.high - framing.low)
@@ -47,7 +47,7 @@ class Viewport:
         self._since_draw += elapsed
 
     def draw(
-        self, box: Box, stage: Stage, frame: Clip, colour: Colour, chosen: int | None, bound: list[int]
+        self, box: Box, stage: Staging, frame: Clip, colour: Colour, chosen: int | None, bound: list[int]
     ) -> None:
         """The sky fills the window, and the body is framed in `box`."""
         points = stage.points(frame)[0]
@@ -94,7 +94,7 @@ class Viewport:
 
 
 def _add_bones(
-    scene: Scene, stage: Stage, points: Array, colour: Colour, chosen: int | None, bound: list[int]
+    scene: Scene, stage: Staging, points: Array, colour: Colour, chosen: int | None, bound: list[int]
 ) -> None:
     colours = np.tile(colour, (len(points), 1))
     colours[bound] = theme.FAULT

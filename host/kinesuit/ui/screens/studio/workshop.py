@@ -14,7 +14,7 @@ from kinesuit.studio import curves
 from kinesuit.studio.document import Document
 from kinesuit.studio.live import Live
 from kinesuit.studio.puppet import Puppet
-from kinesuit.studio.stage import Framing, Stage
+from kinesuit.studio.stage import Extent, Staging
 from kinesuit.studio.upright import UP_AXES
 from kinesuit.ui.audio import sound
 from kinesuit.ui.screens.studio.desk import Desk
@@ -24,7 +24,7 @@ from kinesuit.ui.screens.studio.tools import clock
 from kinesuit.ui.screens.studio.viewport import Viewport
 
 _STALL_SECONDS = 0.5
-_WEARER = Framing(0.9, 0.0, 2.15, False)
+_WEARER = Extent(0.9, 0.0, 2.15, False)
 
 
 class Workshop:
@@ -143,7 +143,7 @@ class Workshop:
         document, names = self.document, list(UP_AXES)
         if document.stage.rig:
             raise KinesuitError("A humanoid is stood upright by its own body.")
-        document.stage = Stage.fit(document.take.clip, names[(names.index(document.stage.up) + 1) % 6])
+        document.stage = Staging.fit(document.take.clip, names[(names.index(document.stage.up) + 1) % 6])
         self.live = Live(Puppet(document.stage, document.frame(), follows_body=False))
         self.review()
 
