@@ -47,7 +47,7 @@ def test_record_refuses_before_the_take_a_file_that_it_cannot_write(tmp_path, mo
 def test_record_does_not_overwrite_its_source(tmp_path):
     write_recording(raw := tmp_path / "raw.csv", resting(1).samples(), magnetometer=True)
     done = CliRunner().invoke(kinesuit, ["record", "--source", str(raw), "--raw", str(raw)])
-    assert "would be overwritten" in done.output
+    assert "would be overwritten" in str(done.exception)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without telling it")

@@ -51,7 +51,9 @@ def test_ten_sensors_cost_at_most_seven_bytes_an_orientation(data, tmp_path, fir
 def test_two_recordings_may_not_share_a_folder(tmp_path):
     for name in ("a.csv", "a.csv.gz"):
         (tmp_path / name).touch()
-    assert "would both be written" in run("replay", *tmp_path.glob("a.*"), "--out", tmp_path).output
+    assert (
+        "would both be written" in run("replay", *tmp_path.glob("a.*"), "--out", tmp_path).exception.args[0]
+    )
 
 
 def test_a_motion_survives_virtual_sensors_firmware_wire_and_calibration(tmp_path, monkeypatch):

@@ -41,7 +41,9 @@ def flash(monkeypatch):
     """Runs `kinesuit flash`, and returns all that it said. With `typed`, it is on a terminal."""
 
     def run(*arguments, typed=None, fails=False):
-        monkeypatch.setattr("kinesuit.cli.terminal.flashing._can_ask", lambda: typed is not None)
+        monkeypatch.setattr(
+            "kinesuit.cli.terminal.flashing.FlashTerminal.can_ask", lambda _: typed is not None
+        )
         result = CliRunner().invoke(command, arguments, input=typed)
         if not isinstance(result.exception, KinesuitError | SystemExit | None):
             raise result.exception

@@ -95,7 +95,7 @@ def test_a_new_teensy_is_found_once_it_has_a_port_and_a_failed_write_is_tried_ag
         hub.flash_hub(*arguments)
         teensy(m.Board.TEENSY40)
 
-    monkeypatch.setattr("kinesuit.cli.terminal.flashing.flash_hub", upload_and_appear)
+    monkeypatch.setattr("kinesuit.app.flashing.flash_hub", upload_and_appear)
     assert "The Teensy 4.0 on" in flash("--board", "teensy40")
     assert len(runs()) == 3
 
@@ -156,7 +156,7 @@ def test_a_loader_that_finds_no_teensy_does_not_wait_for_ever(platformio, flash,
 
         hub.flash_hub(board, say, shorten_the_wait)
 
-    monkeypatch.setattr("kinesuit.cli.terminal.flashing.flash_hub", upload)
+    monkeypatch.setattr("kinesuit.app.flashing.flash_hub", upload)
     assert "No Teensy answered" in flash("--board", "teensy40", fails=True)
 
 

@@ -7,9 +7,15 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from kinesuit.app import recording, snake_options, streaming
-
-    __all__ = ["recording", "snake_options", "streaming"]
+    from kinesuit.app import converting as converting
+    from kinesuit.app import exercises as exercises
+    from kinesuit.app import fitting as fitting
+    from kinesuit.app import flashing as flashing
+    from kinesuit.app import players as players
+    from kinesuit.app import programmes as programmes
+    from kinesuit.app import recording as recording
+    from kinesuit.app import snake_options as snake_options
+    from kinesuit.app import streaming as streaming
 else:
 
     def __getattr__(name):

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from kinesuit.app.following import follow_body, follow_sensors
 from kinesuit.errors import KinesuitError
 from kinesuit.fitting.stored_calibration import corrected, read_calibration
+from kinesuit.formats.files import check_writable
 from kinesuit.link.events import RawSample
 from kinesuit.link.recording import write_recording
 from kinesuit.link.segments import Segment
@@ -19,12 +19,21 @@ from kinesuit.motion.humanoid import load_motion, save_motion
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.recorder import Recorder
 from kinesuit.sources.choice import Origin
+from kinesuit.sources.following import follow_body, follow_sensors
 
 _POSES_A_PIECE = 1000
 """The first piece shows the source's rate."""
 _FASTEST_RATE = 200
 _BRIEF_GAP = 0.01
 _LATEST_ARRIVAL_SECONDS = 1.0
+
+
+def check_outputs(origin: Origin, *paths: Path) -> None:
+    """Before a take, which could not be had again."""
+    for path in paths:
+        if path.exists() and origin.path.exists() and path.samefile(origin.path):
+            raise KinesuitError(f"{path} is the source, and would be overwritten. Give another name.")
+        check_writable(path)
 
 
 def save_take(origin: Origin, path: Path, seconds: float | None) -> Motion:

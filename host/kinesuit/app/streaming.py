@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator
 
-from kinesuit.app.following import follow_body, follow_sensors
 from kinesuit.link.events import Event
 from kinesuit.motion.pose import Pose
 from kinesuit.relay.osc import OscSender, osc_messages
 from kinesuit.relay.records import to_record
 from kinesuit.relay.vmc import vmc_messages
 from kinesuit.sources.choice import Origin
+from kinesuit.sources.following import follow_body, follow_sensors
 
 
 def json_lines(origin: Origin, what: str | None, seconds: float | None) -> Iterator[str]:

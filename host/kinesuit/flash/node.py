@@ -1,7 +1,7 @@
 """Copies the node's firmware and its configuration to a board that runs MicroPython."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from kinesuit.errors import KinesuitError
 from kinesuit.flash.boards import TITLES, boards_behind, how_to_install_micropython
@@ -10,6 +10,7 @@ from kinesuit.flash.prompt import BoardPrompt, NoPromptError, open_prompt
 from kinesuit.link.ports import Port
 from kinesuit.link.radio.node_config import CONFIG_NAME
 from kinesuit.link.wire.messages import Board
+from kinesuit.observer import NOBODY, Observer
 
 OLDEST_MICROPYTHON = (1, 25)
 
@@ -29,9 +30,9 @@ def flash_node(
     radio: str,
     config: bytes,
     say: Callable[[str], None],
-    track: Callable[[list[str]], Iterable[str]] = iter,
+    observer: Observer = NOBODY,
 ) -> Board:
-    """Returns what the board proved to be, having restarted it. `track` may show progress through files."""
+    """Returns what the board proved to be, having restarted it."""
     files = compile_node() | {CONFIG_NAME: config}
     say(f"Looking for MicroPython on {port.name}.")
     try:
@@ -44,10 +45,12 @@ def flash_node(
             say(f"Copying the firmware to the {TITLES[board]}.")
             _put_entry_aside(prompt, say)
             # The entry goes last, so a board that is cut off midway stops at its prompt for another try.
-            for path in track([*sorted(files.keys() - {ENTRY}), ENTRY]):
-                if path.endswith(".mpy"):
-                    prompt.remove(path.removesuffix(".mpy") + ".py")  # it would be imported instead
-                prompt.write(path, files[path])
+            with observer.progress("", len(files)) as advance:
+                for path in [*sorted(files.keys() - {ENTRY}), ENTRY]:
+                    if path.endswith(".mpy"):
+                        prompt.remove(path.removesuffix(".mpy") + ".py")  # it would be imported instead
+                    prompt.write(path, files[path])
+                    advance()
             prompt.reset()
             return board
     except NoPromptError as error:

@@ -1,6 +1,11 @@
 import re
+from typing import Any
 
 import click
+
+from kinesuit import app
+from kinesuit.cli.options.values import one_of
+from kinesuit.cli.terminal.observer import TERMINAL
 
 _BOARDS = ("teensy40", "teensy41", "esp32", "esp32s3", "pico2w")
 _RADIOS = ("usb", "wifi", "espnow", "bridge")
@@ -15,13 +20,11 @@ def _pins(text: str) -> tuple[int, int]:
 @click.command("flash")
 @click.option("--port", metavar="PORT", help="[default: the one board that is plugged in]")
 @click.option(
-    "--board",
-    type=click.Choice(_BOARDS, case_sensitive=False),
-    help="Needed for a new Teensy.  [default: what it says it is]",
+    "--board", type=one_of(*_BOARDS), help="Needed for a new Teensy.  [default: what it says it is]"
 )
 @click.option(
     "--radio",
-    type=click.Choice(_RADIOS, case_sensitive=False),
+    type=one_of(*_RADIOS),
     help="How a node reaches this computer. A bridge stays on USB and relays espnow nodes.  [default: usb]",
 )
 @click.option("--network", metavar="NAME", help="The 2.4 GHz Wi-Fi network.  [default: asked]")
@@ -30,15 +33,7 @@ def _pins(text: str) -> tuple[int, int]:
     "--pins", type=_pins, multiple=True, metavar="SDA,SCL", help="A node's I2C pins. Repeat for a second bus."
 )
 @click.option("--verbose", is_flag=True, help="Show all that PlatformIO prints.")
-def command(
-    port: str | None,
-    board: str | None,
-    radio: str | None,
-    network: str | None,
-    host: str | None,
-    pins: tuple[tuple[int, int], ...],
-    verbose: bool,
-) -> None:
+def command(port: str | None, board: str | None, verbose: bool, **node: Any) -> None:
     """Put the firmware on a board, and check that it answers.
 
     A Teensy becomes a hub. An ESP32, ESP32-S3 or Pico 2 W, with MicroPython on it, becomes a node.
@@ -46,6 +41,6 @@ def command(
 
     The Wi-Fi password is asked for, or taken from KINESUIT_WIFI_PASSWORD.
     """
-    from kinesuit.cli.terminal.flashing import NodeOptions, flash
+    from kinesuit.cli.terminal.flashing import FlashTerminal
 
-    flash(port, board, NodeOptions(radio, network, host, pins), verbose)
+    app.flashing.flash(port, board, app.flashing.NodeOptions(**node), FlashTerminal(verbose), TERMINAL)

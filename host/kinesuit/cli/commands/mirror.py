@@ -1,10 +1,7 @@
-"""`kinesuit mirror`."""
-
 import click
 
-from kinesuit.cli.options.screen import Ending, run_screen, screen_options
+from kinesuit.cli.options.screen import Ending, run_screen, screen_options, window_or_terminal
 from kinesuit.cli.options.source import source_options
-from kinesuit.cli.terminal.window_or_terminal import window_or_terminal
 from kinesuit.sources.choice import SourceChoice
 
 

@@ -1,27 +1,38 @@
-"""`kinesuit programme`"""
-
+import functools
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from kinesuit import app
 from kinesuit.cli.options import clinic as options
+from kinesuit.cli.options.values import EXISTING_FILE, NEW_FILE, Day
+from kinesuit.cli.terminal.observer import TERMINAL
 from kinesuit.cli.terminal.table import print_table
 
-_Function = TypeVar("_Function", bound=Callable[..., None])
+
+def _revising(revise: Callable[..., Any]) -> Callable[..., None]:
+    """For a command that is given the player's desk, and returns the prescriptions of a new revision."""
+
+    @click.option("--starts", type=Day(), help="Its first day.  [default: today, or as planned]")
+    @click.option("--ends", type=Day(), help="The programme's last day.")
+    @click.option("--clinician", help="Who prescribes it.")
+    @click.option("--message", help="A note to the player about the whole programme.")
+    @functools.wraps(revise)
+    def with_terms(name: str, **given: Any) -> None:
+        terms = {key: given.pop(key) for key in ("starts", "ends", "clinician", "message")}
+        desk = app.programmes.ProgrammeDesk(name, TERMINAL)
+        _issue(desk, revise(desk, **given), **terms)
+
+    return with_terms
 
 
-def _revision_options(function: _Function) -> _Function:
-    for option in (
-        click.option("--message", help="A note to the player about the whole programme."),
-        click.option("--clinician", help="Who prescribes it."),
-        click.option("--ends", type=options.Day(), help="The programme's last day."),
-        click.option("--starts", type=options.Day(), help="Its first day.  [default: today, or as planned]"),
-    ):
-        function = option(function)
-    return function
+def _issue(desk: "app.programmes.ProgrammeDesk", prescriptions: Any, **terms: Any) -> None:
+    from kinesuit.cli.terminal.programme_text import print_programme
+
+    print_programme(desk.account.name, *desk.issue(prescriptions, **terms))
 
 
 @click.group("programme", short_help="Prescribe and revise a player's exercises.")
@@ -40,9 +51,9 @@ command.add_command(options.import_command)
 @click.option("--all", "every", is_flag=True, help="Show earlier revisions too.")
 def show(name: str, every: bool) -> None:
     """Show a player's programme, and what is left to do today."""
-    from kinesuit.cli.programme_desk import ProgrammeDesk
+    from kinesuit.cli.terminal.programme_text import print_standing
 
-    ProgrammeDesk(name).show(every)
+    print_standing(app.programmes.ProgrammeDesk(name), every)
 
 
 @command.command()
@@ -56,78 +67,61 @@ def show(name: str, every: bool) -> None:
 @click.option("--tolerance", multiple=True, help='Such as "thigh turn 8". It can be repeated.')
 @click.option("--range", "ranges", multiple=True, help='Such as "right knee bend up to 70". So can this.')
 @click.option("--note", default="", help="A note to the player about this exercise.")
-@_revision_options
-def add(name: str, tolerance: tuple[str, ...], ranges: tuple[str, ...], **given: Any) -> None:
+@_revising
+def add(
+    desk: "app.programmes.ProgrammeDesk", tolerance: tuple[str, ...], ranges: tuple[str, ...], **given: str
+) -> object:
     """Prescribe an exercise. If it is prescribed already, only what you give here changes.
 
     To lift its tolerances, ranges or note, give that option the word none.
     """
-    from kinesuit.cli.programme_desk import ProgrammeDesk
-
-    terms = {key: given.pop(key) for key in ("starts", "ends", "clinician", "message")}
-    desk = ProgrammeDesk(name)
-    desk.issue(
-        desk.with_row(given | {"tolerances": ";".join(tolerance), "allowed range": ";".join(ranges)}), **terms
-    )
+    return desk.with_row(given | {"tolerances": ";".join(tolerance), "allowed range": ";".join(ranges)})
 
 
 @command.command()
 @click.argument("name")
 @click.argument("exercise")
 @click.option("--side", default="", help="left, right or both.  [default: both]")
-@_revision_options
-def remove(name: str, exercise: str, side: str, **terms: Any) -> None:
+@_revising
+def remove(desk: "app.programmes.ProgrammeDesk", exercise: str, side: str) -> object:
     """Take an exercise out of the programme."""
-    from kinesuit.cli.programme_desk import ProgrammeDesk
-
-    desk = ProgrammeDesk(name)
-    desk.issue(desk.without(exercise, side), **terms)
+    return desk.without(exercise, side)
 
 
 @command.command()
 @click.argument("name")
 def stop(name: str) -> None:
     """Prescribe nothing from today on."""
-    from kinesuit.cli.programme_desk import ProgrammeDesk
-
-    ProgrammeDesk(name).issue([], starts=date.today())
+    _issue(app.programmes.ProgrammeDesk(name), [], starts=date.today())
 
 
 @command.command("sheet")
 @click.argument("name")
-@click.option("--out", type=options.NEW_FILE, help="The file to write.  [default: NAME-programme.csv]")
+@click.option("--out", type=NEW_FILE, help="The file to write.  [default: NAME-programme.csv]")
 @click.option("--replace", is_flag=True, help="Overwrite the file if it exists.")
 @options.semicolons_option
 def write_sheet(name: str, out: Path | None, replace: bool, semicolons: bool) -> None:
     """Write the programme, or an example, as a spreadsheet."""
-    from kinesuit.cli.programme_desk import ProgrammeDesk
-
-    ProgrammeDesk(name).write_sheet(out, replace, semicolons)
+    path, example = app.programmes.ProgrammeDesk(name, TERMINAL).write_sheet(out, replace, semicolons)
+    click.echo(f"Wrote {'an example' if example else 'the programme'} to {path}")
+    click.echo("Edit it, save it as CSV, and add it with `kinesuit programme load NAME FILE`.")
 
 
 @command.command()
 @click.argument("name")
-@click.argument("file", type=options.EXISTING_FILE)
-@_revision_options
-def load(name: str, file: Path, **terms: Any) -> None:
+@click.argument("file", type=EXISTING_FILE)
+@_revising
+def load(desk: "app.programmes.ProgrammeDesk", file: Path) -> object:
     """Make FILE, a CSV spreadsheet, the whole programme."""
-    from kinesuit.cli.programme_desk import ProgrammeDesk
-    from kinesuit.clinic import sheet
-
-    desk = ProgrammeDesk(name)
-    desk.issue(sheet.read(file, desk.exercises, lambda text: click.echo(text, err=True)), **terms)
+    return desk.from_sheet(file)
 
 
 @command.command()
 @click.argument("name")
-@click.option("--out", type=options.NEW_FILE, help="The file to write.  [default: NAME-programme.kinesuit]")
+@click.option("--out", type=NEW_FILE, help="The file to write.  [default: NAME-programme.kinesuit]")
 def export(name: str, out: Path | None) -> None:
     """Write the programme and its exercises to one file."""
-    from kinesuit.clinic import exchange
-
-    store, player = options.open_player(name)
-    path = options.destination(store, player, out, f"programme{exchange.SUFFIX}")
-    exchange.export_programme(store, player, path)
+    path = app.players.named(name).export_programme(out)
     click.echo(f"Wrote {path}\nThe player adds it with `kinesuit programme import FILE`.")
 
 
@@ -137,12 +131,8 @@ def angles() -> None:
     from kinesuit.motion.angles import ANGLES
 
     rows = [
-        (
-            angle.label.removeprefix("left "),
-            name.removeprefix("left_").replace("_", " "),
-            name.startswith("left_"),
-        )
+        (angle.label.removeprefix("left "), bare.replace("_", " "), "left, right" * (bare != name))
         for name, angle in ANGLES.items()
-        if not name.startswith("right_")
+        if not (bare := name.removeprefix("left_")).startswith("right_")
     ]
-    print_table(("Angle", "Or", "Sides"), [(*names, "left, right" * paired) for *names, paired in rows])
+    print_table(("Angle", "Or", "Sides"), rows)

@@ -1,19 +1,14 @@
 import re
+from collections.abc import Iterable
 
 import click
 
-from kinesuit.errors import KinesuitError
-from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
-from kinesuit.link.transports import looks_like_port
-from kinesuit.sources.kinds import ANY_BOARD
+from kinesuit import app
+from kinesuit.cli.options.values import one_of
+from kinesuit.link.segments import Segment
+from kinesuit.sources.choice import SourceChoice
 
 _STEPS = ("gyro", "accelerometer", "magnetometer", "place")
-_USUAL_SEGMENTS = {
-    1: [Segment.HEAD],
-    10: STANDARD_SEGMENTS,
-    11: [*STANDARD_SEGMENTS, Segment.PELVIS],
-    15: Segment,
-}
 
 
 def _segments(text: str) -> list[Segment]:
@@ -24,7 +19,7 @@ def _segments(text: str) -> list[Segment]:
 
 
 @click.command("setup")
-@click.argument("steps", nargs=-1, type=click.Choice(_STEPS, case_sensitive=False))
+@click.argument("steps", nargs=-1, type=one_of(*_STEPS))
 @click.option("--source", metavar="PORT", help="[default: every board that is found]")
 @click.option(
     "--segments", type=_segments, metavar="A,B,...", help="Where the sensors are worn.  [default: asked]"
@@ -35,32 +30,9 @@ def command(steps: tuple[str, ...], source: str | None, segments: list[Segment] 
     The results are stored on the boards. Name steps to do only those.
     """
     from kinesuit.cli.terminal.setup_narrator import TerminalNarrator
-    from kinesuit.fitting.setup import Setup
-    from kinesuit.link.merge.discovery import open_boards
 
-    port = None if source is None or source.lower() == ANY_BOARD else source
-    if port and not looks_like_port(port):
-        raise KinesuitError(
-            f"Set-up needs a real board, since it stores its results there, and {port!r} is not one. "
-            "Leave --source out, or give a port such as /dev/ttyACM0 or COM3."
-        )
-    with open_boards(port, {}) as link:
-        setup = Setup(link, TerminalNarrator())
-        count = len(setup.sensors)
-        click.echo(f"Found {count} sensor{'s' * (count != 1)}. Ctrl-C stops, and keeps the finished steps.")
+    def ask(usual: Iterable[Segment]) -> list[Segment]:
+        question = "\nThe segments that they will be worn on, with commas between"
+        return segments or click.prompt(question, ", ".join(usual) or None, value_proc=_segments)
 
-        def place() -> None:
-            usual = ", ".join(_USUAL_SEGMENTS.get(count, ())) or None
-            setup.assign(
-                segments
-                or click.prompt(
-                    "\nThe segments that they will be worn on, with commas between",
-                    usual,
-                    value_proc=_segments,
-                )
-            )
-
-        actions = setup.calibrate_gyros, setup.calibrate_accelerometers, setup.calibrate_magnetometers, place
-        for step, action in zip(_STEPS, actions, strict=True):
-            if step in (steps or _STEPS):
-                action()
+    app.fitting.set_up(SourceChoice(source), steps or _STEPS, TerminalNarrator(), ask)

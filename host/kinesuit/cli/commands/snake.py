@@ -1,13 +1,13 @@
-"""`kinesuit snake`."""
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import click
 
+from kinesuit import app
 from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
 from kinesuit.cli.options.source import source_options
+from kinesuit.cli.options.values import one_of
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
 from kinesuit.sources.choice import SourceChoice
 
@@ -23,16 +23,16 @@ def _millimetres(name: str, allowed: range, default: int, words: str) -> Callabl
 @click.option(
     "--player", metavar="NAME", help="Whose scores these are. A new name is added.  [default: Guest]"
 )
-@click.option("--view", type=click.Choice([*map(str, Viewpoint)], False), help=f"[at first: {Options.view}]")
+@click.option("--view", type=one_of(*map(str, Viewpoint)), help=f"[at first: {Options.view}]")
 @click.option(
     "--steering",
-    type=click.Choice([*map(str, Steering)], False),
+    type=one_of(*map(str, Steering)),
     help="At a desk, a turned head sets the rate of turn. By gaze, the snake goes where you look.  "
     "[at first: gaze in stereo, else desk]",
 )
 @_millimetres("--eye-distance", EYE_DISTANCES, Options.eye_distance, "In stereo, between the eyes.")
 @_millimetres("--screen-width", SCREEN_WIDTHS, Options.screen_width, "In stereo, across the viewer's screen.")
-@click.option("--lens", type=click.Choice(list(LENSES), False), help=f"[at first: {Options.lens}]")
+@click.option("--lens", type=one_of(*LENSES), help=f"[at first: {Options.lens}]")
 @click.option("--seed", type=int, help="The same seed places the apples in the same way.")
 @click.option("--sound/--no-sound", default=None, help="M changes this while playing.")
 @click.option(
@@ -56,19 +56,18 @@ def command(
     It needs one sensor, on the head. With no board, keys or the mouse move a simulated wearer.
     Options that you change in the game are kept. Those given here last for this run.
     """
-    from kinesuit.app.snake_options import stored_options
-    from kinesuit.clinic.store import Store
-
     options = replace(
-        stored_options(source.observer),
+        app.snake_options.stored_options(source.observer),
         **{name: value for name, value in others.items() if value is not None},
     )
     options.choose_view(Viewpoint(view or options.view))
     options.steering = Steering(steering or options.steering)
     options.demonstration = ending.screenshot is not None if demo is None else demo
-    window, players = open_window(ending), Store().players
-    chosen = None if player is None else players.find(player) or players.add(player)
+    window = open_window(ending)
+    from kinesuit.clinic.store import Store
     from kinesuit.ui.screens.snake.title import launch
 
-    with launch(window, source, chosen, options) as screen:
+    with launch(
+        window, source, None if player is None else Store().players.find_or_add(player), options
+    ) as screen:
         run_screen(screen, ending)

@@ -4,22 +4,21 @@ import click
 
 from kinesuit import app
 from kinesuit.cli.options.source import source_options
+from kinesuit.cli.options.values import SECONDS, one_of
 from kinesuit.sources.choice import SourceChoice
 
 _DEFAULT_PORTS = {"osc": 9000, "vmc": 39539}
 
 
 @click.command("stream")
-@click.option(
-    "--format", "format_", type=click.Choice(["json", "osc", "vmc"], False), default="json", show_default=True
-)
+@click.option("--format", "format_", type=one_of("json", "osc", "vmc"), default="json", show_default=True)
 @click.option(
     "--what",
-    type=click.Choice(["sensors", "body"], False),
+    type=one_of("sensors", "body"),
     help="Each sensor's own orientation, or the calibrated body.  [default: sensors; for VMC, body]",
 )
 @click.option("--to", metavar="HOST:PORT", help="[default: 127.0.0.1:9000 for OSC, 127.0.0.1:39539 for VMC]")
-@click.option("--seconds", type=click.FloatRange(0, min_open=True), help="Stop after this long.")
+@click.option("--seconds", type=SECONDS, help="Stop after this long.")
 @source_options
 def command(
     source: SourceChoice, format_: str, what: str | None, to: str | None, seconds: float | None

@@ -1,16 +1,15 @@
-"""`kinesuit studio`."""
-
 from pathlib import Path
 
 import click
 
 from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
 from kinesuit.cli.options.source import source_options
+from kinesuit.cli.options.values import EXISTING_FILE
 from kinesuit.sources.choice import SourceChoice
 
 
 @click.command("studio")
-@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", required=False, type=EXISTING_FILE)
 @source_options
 @screen_options
 def command(file: Path | None, source: SourceChoice, ending: Ending) -> None:

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from kinesuit.cli.options.values import EXISTING_FILE, NEW_FILE, check_suffix
 from kinesuit.errors import KinesuitError
+from kinesuit.sources.choice import SourceChoice
 
 if TYPE_CHECKING:
     from kinesuit.motion.gltf.character import Character
@@ -20,8 +22,6 @@ if TYPE_CHECKING:
     from kinesuit.ui.window import Window
 
 SCREENSHOT_SECONDS = 1.0
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class NoWindowError(KinesuitError):
@@ -46,14 +46,16 @@ def screen_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.option(
         "--character",
-        type=_FILE,
+        type=EXISTING_FILE,
         metavar="FILE.glb",
         help="A skinned glTF character, in place of the built-in figure.",
     )
-    @click.option("--bone-map", type=_FILE, metavar="FILE.toml", help="Names the character's unusual joints.")
+    @click.option(
+        "--bone-map", type=EXISTING_FILE, metavar="FILE.toml", help="Names the character's unusual joints."
+    )
     @click.option(
         "--screenshot",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=NEW_FILE,
         metavar="FILE.png",
         help="Save the window at the end of --after. Needs no display.",
     )
@@ -68,8 +70,7 @@ def screen_options(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         if after is not None and not 0 <= after < math.inf:
             raise click.BadParameter("give zero or more seconds", param_hint="--after")
-        if screenshot and screenshot.suffix.lower() != ".png":
-            raise click.BadParameter("the name must end in .png", param_hint="--screenshot")
+        check_suffix(screenshot, "--screenshot", ".png")
         if screenshot and after is None:
             after = SCREENSHOT_SECONDS
         if bone_map and not character:
@@ -107,6 +108,21 @@ def open_window(ending: Ending) -> "Window":
 
         opened.figure = CharacterFigure(ending.character)
     return opened
+
+
+def window_or_terminal(source: SourceChoice, ending: Ending) -> "Window | None":
+    """None once the mirror has run in the terminal instead."""
+    try:
+        return open_window(ending)
+    except NoWindowError as error:
+        if ending.screenshot:
+            raise
+        click.echo(f"Running in the terminal, because {error.reason}.", err=True)
+    from kinesuit.cli.terminal.mirror import run_in_terminal
+
+    with source.find(or_simulate=True).open() as motion:
+        run_in_terminal(motion, ending.after)
+    return None
 
 
 def run_screen(screen: "Screen", ending: Ending) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from kinesuit.cli.options.firmware import firmware_options
+from kinesuit.cli.options.values import one_of
 from kinesuit.cli.terminal.observer import TERMINAL
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.kinds import KINDS_IN_WORDS
@@ -33,13 +34,11 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options, and pass them to the command as `source`, a `SourceChoice`."""
 
     @click.option(
-        "--source",
-        metavar="SOURCE",
-        help=f"{KINDS_IN_WORDS}.  [default: every board that is found]",
+        "--source", metavar="SOURCE", help=f"{KINDS_IN_WORDS}.  [default: every board that is found]"
     )
     @click.option(
         "--pose",
-        type=click.Choice(["standing", "t-pose"], case_sensitive=False),
+        type=one_of("standing", "t-pose"),
         default="standing",
         show_default=True,
         help="The still pose that calibration starts from.",

@@ -10,10 +10,10 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from kinesuit.app import mirror as readout
 from kinesuit.coach.hold import PostureRound
 from kinesuit.sources.feed import Feed
 from kinesuit.sources.source import MotionSource
-from kinesuit.ui import readout
 
 FRAME_SECONDS = 0.1
 LOG_SECONDS = 1.0

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 
 from arcade import key
 
+from kinesuit.app import mirror as readout
 from kinesuit.coach.hold import PostureRound
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.feed import Feed
-from kinesuit.ui import readout, theme
+from kinesuit.ui import theme
 from kinesuit.ui.audio import sound
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.backdrop import Backdrop

@@ -1,0 +1,74 @@
+"""From one file to another: a motion to a table or to raw samples, and raw samples to what firmware sends."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kinesuit.errors import KinesuitError
+from kinesuit.formats import spreadsheet
+from kinesuit.link.firmware.replay_files import replay_to_folder
+from kinesuit.link.recording import recording_name, write_recording
+from kinesuit.link.recording.reader import read_recording
+from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
+from kinesuit.link.settings import Settings
+from kinesuit.motion import angles, bvh
+from kinesuit.motion.body import guided_movement
+from kinesuit.motion.humanoid import load_motion
+from kinesuit.motion.sequence import after_lead_in
+from kinesuit.observer import NOBODY, Observer
+from kinesuit.sim.wearer import Imus, VirtualSuit
+from kinesuit.sources.kinds.recording import counted
+
+_LONGEST_HOURS = 4
+
+
+def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int:
+    """A BVH file's `positions` or `angles`, as CSV. Returns the number of frames."""
+    if out.exists() and out.samefile(file):
+        raise KinesuitError(f"--out would overwrite {file}. Give the CSV another name.")
+    if what == "positions":
+        clip = bvh.read(file)
+        _, positions = clip.to_world()
+        names = (f"{name}.{axis}" for name in clip.skeleton.names for axis in "xyz")
+        columns = {"t": clip.times, **dict(zip(names, positions.reshape(len(clip), -1).T, strict=True))}
+    else:
+        motion = load_motion(file)
+        degrees = {name: np.degrees(angle) for name, angle in angles.joint_angles(motion.rotations).items()}
+        columns = {"t": motion.times, **degrees}
+        if inferred := [name for name in degrees if not angles.ANGLES[name].segments <= motion.tracked]:
+            observer.tell(f"Inferred, not measured: {', '.join(inferred)}.")
+    spreadsheet.write_columns(out, columns, decimals=6)
+    return len(columns["t"])
+
+
+def simulate(file: Path, out: Path, sensors: Iterable[str], seed: int, **imus: Any) -> tuple[float, float]:
+    """`imus` are fields of `Imus`. Returns the seconds at which the file's own motion starts and ends."""
+    segments = [*dict.fromkeys(map(Segment, sensors))] or STANDARD_SEGMENTS
+    motion = load_motion(file)
+    if motion.frame_time > 1 or motion.duration > _LONGEST_HOURS * 3600:
+        raise KinesuitError(
+            f"{file} lasts {motion.duration:g} s, with frames {motion.frame_time:g} s apart. "
+            f"The limits are {_LONGEST_HOURS} hours and 1 s. Is its Frame Time in seconds?"
+        )
+    whole = after_lead_in(guided_movement("standing", segments), motion)
+    suit = VirtualSuit(segments, Imus(**imus), seed)
+    write_recording(out, suit.record(whole).samples(), suit.imus.magnetometer)
+    return whole.duration - motion.duration, whole.duration
+
+
+def replay(
+    files: Sequence[Path], out: Path, firmware: str, settings: Settings, observer: Observer = NOBODY
+) -> Iterator[tuple[Path, int, int]]:
+    """Yields each recording's folder, and its numbers of orientations and of jumps."""
+    folders: dict[Path, Path] = {}
+    for file in files:
+        folder = out / recording_name(file)
+        if folders.setdefault(folder, file) != file:
+            raise KinesuitError(f"{folders[folder]} and {file} would both be written to {folder}.")
+    for folder, file in folders.items():
+        recording = read_recording(file)
+        with observer.progress(file.name, len(recording)) as advance:
+            counts = replay_to_folder(counted(recording, advance), firmware, settings, folder)
+        yield folder, *counts
