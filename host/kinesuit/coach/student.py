@@ -101,7 +101,7 @@ class Student:
     def _with_faults(self, exercise: Exercise) -> Motion:
         motion = stance.smaller(exercise.motion, self._faults.depth)
         leg = int(exercise.side != "left")
-        thigh, shank, foot = stance.THIGHS[leg], stance.SHANKS[leg], stance.FEET[leg]
+        thigh, shank, foot = anatomy.THIGHS[leg], anatomy.SHANKS[leg], anatomy.FEET[leg]
         joints, rotations = (
             anatomy.joint_positions(motion.rotations, motion.positions),
             motion.rotations.copy(),

@@ -3,6 +3,11 @@
 from enum import StrEnum
 
 
+class Side(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+
 class Segment(StrEnum):
     """Parents come before their children."""
 
@@ -30,3 +35,14 @@ class Segment(StrEnum):
 STANDARD_SEGMENTS = tuple(s for s in Segment if not s.endswith(("pelvis", "hand", "foot")))
 JUMPING_SENSORS = ("head", "trunk", "pelvis")
 """Those that the firmware watches for jumps."""
+LIMBS = {
+    (side, kind): tuple(Segment(f"{side}_{part}") for part in parts)
+    for kind, parts in (("leg", ("thigh", "shank", "foot")), ("arm", ("upper_arm", "forearm", "hand")))
+    for side in Side
+}
+"""From the body outwards."""
+
+
+def both(part: str) -> tuple[Segment, Segment]:
+    """The left one and the right."""
+    return Segment(f"left_{part}"), Segment(f"right_{part}")

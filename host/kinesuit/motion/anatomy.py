@@ -7,12 +7,17 @@ pelvis's lies between the hips. Arrays hold segments in the order of `Segment`.
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import Segment, both
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 
 SEGMENTS = tuple(Segment)
 INDEX = {segment: index for index, segment in enumerate(SEGMENTS)}
+PELVIS, TRUNK, HEAD = (INDEX[segment] for segment in (Segment.PELVIS, Segment.TRUNK, Segment.HEAD))
+THIGHS, SHANKS, FEET, UPPER_ARMS, FOREARMS = (
+    [INDEX[segment] for segment in both(part)] for part in ("thigh", "shank", "foot", "upper_arm", "forearm")
+)
+"""Each is the left's index and the right's."""
 
 THIGH_LENGTH = 0.43
 SHANK_LENGTH = 0.42
@@ -41,6 +46,8 @@ PARENT = {
     for segment, parent in zip(SEGMENTS, _PARENT_NAMES, strict=True)
     if parent
 }
+PARENT_INDEX = [INDEX[PARENT.get(segment, segment)] for segment in SEGMENTS]
+"""The pelvis stands as its own parent."""
 OFFSETS: Array = _SIDES * _ORIGINS
 ENDS: Array = _SIDES * _ENDS
 
@@ -49,11 +56,10 @@ def _lineage(segment: Segment) -> list[Segment]:
     return [segment, *_lineage(PARENT[segment])] if segment in PARENT else [segment]
 
 
-_PARENT_INDEX = [INDEX[PARENT.get(segment, segment)] for segment in SEGMENTS]
 _LINEAGE = np.array([[other in _lineage(segment) for other in SEGMENTS] for segment in SEGMENTS], float)
 
 
 def joint_positions(rotations: Array, pelvis: Array) -> Array:
     """Each segment's origin, (..., 15, 3), from world rotations (..., 15, 4) and the pelvis's (..., 3)."""
-    bones = quaternion.rotate(rotations[..., _PARENT_INDEX, :], OFFSETS)
+    bones = quaternion.rotate(rotations[..., PARENT_INDEX, :], OFFSETS)
     return np.asarray(_LINEAGE @ bones + pelvis[..., None, :])

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import Segment, Side
 from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.anatomy import FEET, FOREARMS, HEAD, PELVIS, SHANKS, THIGHS, TRUNK, UPPER_ARMS
 from kinesuit.motion.quaternion import Array
 
 
@@ -44,7 +45,6 @@ _SINGLE = {
     "neck_side_bend": ("head tilt", "trunk head"),
     "neck_rotation": ("head turn", "trunk head"),
 }
-_SIDES = ("left", "right")
 
 _WAYS = {
     "thigh_rotation": ("outward", "inward"),
@@ -63,17 +63,11 @@ def _angle(name: str, label: str, needs: str) -> Angle:
 ANGLES = {
     f"{side}_{name}": _angle(name, f"{side} {label}", needs.replace("{}", side))
     for name, (label, needs) in _PAIRED.items()
-    for side in _SIDES
+    for side in Side
 } | {name: _angle(name, *described) for name, described in _SINGLE.items()}
 """Every key of `joint_angles`, in the same order."""
 
 _OUTWARD = np.array([-1.0, 1.0])
-_PARENTS = [anatomy.INDEX[anatomy.PARENT.get(segment, segment)] for segment in Segment]
-_PELVIS, _TRUNK, _HEAD = (anatomy.INDEX[s] for s in (Segment.PELVIS, Segment.TRUNK, Segment.HEAD))
-_THIGHS, _SHANKS, _FEET, _UPPER_ARMS, _FOREARMS = (
-    np.array([anatomy.INDEX[Segment(f"{side}_{part}")] for side in _SIDES])
-    for part in ("thigh", "shank", "foot", "upper_arm", "forearm")
-)
 _FLEXES_FORWARD = np.array([1.0 if s.endswith(("shank", "head")) else -1.0 for s in Segment])
 _PAST_LEVEL = np.array([0.3 if s.endswith("thigh") else 0.6 for s in Segment])
 """The sine of how far past level a segment swings sideways. In a deep, wide squat a thigh is near that."""
@@ -83,9 +77,9 @@ _COS_85, _COS_60 = np.cos(np.radians([85, 60]))
 def joint_angles(rotations: Array) -> dict[str, Array]:
     """Radians, each of shape (...), from the segments' world rotations (..., 15, 4)."""
     world = quaternion.to_matrix(rotations)
-    local = world[..., _PARENTS, :, :].swapaxes(-1, -2) @ world
+    local = world[..., anatomy.PARENT_INDEX, :, :].swapaxes(-1, -2) @ world
     # The pelvis has no parent, so its place holds the world as the trunk sees it.
-    local[..., _PELVIS, :, :] = world[..., _TRUNK, :, :].swapaxes(-1, -2)
+    local[..., PELVIS, :, :] = world[..., TRUNK, :, :].swapaxes(-1, -2)
     # Where each segment's z axis, which runs up its length, points in its parent's axes.
     right, forward, up = local[..., 0, 2], local[..., 1, 2], local[..., 2, 2]
     flexion = _plane_angle(forward * _FLEXES_FORWARD, up, _PAST_LEVEL)
@@ -93,32 +87,32 @@ def joint_angles(rotations: Array) -> dict[str, Array]:
     tilt = np.arctan2(np.hypot(right, forward), up)
     twist = np.arctan2(local[..., 1, 0] - local[..., 0, 1], local[..., 0, 0] + local[..., 1, 1])
 
-    elevation = tilt[..., _UPPER_ARMS]
-    plane = np.arctan2(-right[..., _UPPER_ARMS] * _OUTWARD, -forward[..., _UPPER_ARMS])
+    elevation = tilt[..., UPPER_ARMS]
+    plane = np.arctan2(-right[..., UPPER_ARMS] * _OUTWARD, -forward[..., UPPER_ARMS])
     # Flexion and abduction both end overhead, in the same pose, so there both must read 180°.
     overhead = _ramp(elevation, 0.75 * np.pi, np.pi)
 
     paired = {
-        "knee_flexion": flexion[..., _SHANKS],
+        "knee_flexion": flexion[..., SHANKS],
         "thigh_rotation": _thigh_rotation(world),
-        "hip_flexion": flexion[..., _THIGHS],
-        "hip_abduction": -roll[..., _THIGHS] * _OUTWARD,
-        "ankle_flexion": flexion[..., _FEET],
+        "hip_flexion": flexion[..., THIGHS],
+        "hip_abduction": -roll[..., THIGHS] * _OUTWARD,
+        "ankle_flexion": flexion[..., FEET],
         "shoulder_elevation": elevation,
         "shoulder_flexion": elevation * (overhead + (1 - overhead) * np.cos(plane)),
         "shoulder_abduction": elevation * (overhead + (1 - overhead) * np.sin(plane)),
-        "shoulder_rotation": twist[..., _UPPER_ARMS] * _OUTWARD * _ramp(elevation, 0.9 * np.pi, 0.7 * np.pi),
-        "elbow_flexion": tilt[..., _FOREARMS],
+        "shoulder_rotation": twist[..., UPPER_ARMS] * _OUTWARD * _ramp(elevation, 0.9 * np.pi, 0.7 * np.pi),
+        "elbow_flexion": tilt[..., FOREARMS],
     }
     return {
-        f"{side}_{name}": pair[..., i] for name, pair in paired.items() for i, side in enumerate(_SIDES)
+        f"{side}_{name}": pair[..., i] for name, pair in paired.items() for i, side in enumerate(Side)
     } | {
-        "trunk_flexion": flexion[..., _PELVIS],
-        "trunk_side_bend": -roll[..., _PELVIS],
-        "trunk_rotation": twist[..., _TRUNK],
-        "neck_flexion": flexion[..., _HEAD],
-        "neck_side_bend": roll[..., _HEAD],
-        "neck_rotation": twist[..., _HEAD],
+        "trunk_flexion": flexion[..., PELVIS],
+        "trunk_side_bend": -roll[..., PELVIS],
+        "trunk_rotation": twist[..., TRUNK],
+        "neck_flexion": flexion[..., HEAD],
+        "neck_side_bend": roll[..., HEAD],
+        "neck_rotation": twist[..., HEAD],
     }
 
 
@@ -128,10 +122,10 @@ def _thigh_rotation(world: Array) -> Array:
     With the thigh horizontal this is its roll against the ground, whatever the pelvis's heading, so an
     inferred pelvis matters least at the depth of a squat or lunge, where the angle matters most.
     """
-    across = world[..., _PELVIS, :, 0].copy()
+    across = world[..., PELVIS, :, 0].copy()
     # Lying on one side there is no such level line, and the hips' own line takes over.
     across[..., 2] *= _ramp(np.abs(across[..., 2]), 0.5, 0.9)
-    seen = (quaternion.normalise(across)[..., None, None, :] @ world[..., _THIGHS, :, :])[..., 0, :]
+    seen = (quaternion.normalise(across)[..., None, None, :] @ world[..., THIGHS, :, :])[..., 0, :]
     sine, cosine = -seen[..., 1] * _OUTWARD, seen[..., 0]
     return np.asarray(np.arctan2(sine, cosine) * _defined(sine, cosine))
 

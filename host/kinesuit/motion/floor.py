@@ -8,8 +8,6 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.quaternion import Array
 
-_ANKLES = [index for segment, index in anatomy.INDEX.items() if segment.endswith("foot")]
-
 # The flesh around each segment's origin, in metres. Far ends count as points.
 _THICKNESS = {"pelvis": 0.1, "head": 0.08, "forearm": 0.04, "shank": 0.05, "foot": anatomy.ANKLE_HEIGHT}
 _CLEARANCE = np.array([_THICKNESS.get(s.split("_", 1)[-1], 0.0) for s in Segment] + [0.0] * len(Segment))
@@ -68,7 +66,7 @@ class Footing:
     def place(self, rotations: Array, seconds: float) -> Array:
         """The pelvis's position, this long after the last call."""
         points = _points(rotations)
-        feet = points[_ANKLES].tolist()
+        feet = points[anatomy.FEET].tolist()
         ankles = [complex(x, y) for x, y, _ in feet]
         steps = [before - now for before, now in zip(self._ankles or ankles, ankles, strict=True)]
         self._paces = [

@@ -8,18 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, floor, quaternion
-from kinesuit.motion.anatomy import SHANK_LENGTH, THIGH_LENGTH
+from kinesuit.motion.anatomy import FEET, PELVIS, SHANK_LENGTH, SHANKS, THIGH_LENGTH, THIGHS
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array, X
 from kinesuit.motion.sequence import ease
 
-PELVIS = anatomy.INDEX[Segment.PELVIS]
-THIGHS, SHANKS, FEET = (
-    [anatomy.INDEX[Segment(f"{side}_{part}")] for side in ("left", "right")]
-    for part in ("thigh", "shank", "foot")
-)
 TOE = anatomy.ENDS[FEET[0]]
 
 _PULL = 0.04

@@ -7,6 +7,7 @@ import numpy as np
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.anatomy import PARENT_INDEX
 from kinesuit.motion.body.calibration import still_pose
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array
@@ -25,7 +26,6 @@ _BONE_NAMES = {"pelvis": "Hips", "trunk": "Spine", "head": "Head"} | {
     )
 }
 _T_POSE = still_pose("t-pose")
-_PARENTS = [anatomy.INDEX[anatomy.PARENT.get(segment, segment)] for segment in Segment]
 
 # Some receivers take each bone's position too, so the bones that ride rigidly on the trunk must be placed.
 # An avatar may lack UpperChest, so that one adds nothing.
@@ -38,15 +38,13 @@ _RIGID_BONES = {
     "LeftShoulder": _SHOULDER * _LEFT,
     "RightShoulder": _SHOULDER,
 }
-_OFFSETS = _T_POSE.joint_positions() - _T_POSE.joint_positions()[_PARENTS]
-_OFFSETS[[anatomy.INDEX[s] for s in (Segment.HEAD, Segment.LEFT_UPPER_ARM, Segment.RIGHT_UPPER_ARM)]] -= (
-    _CHEST + np.array([_NECK, _SHOULDER * _LEFT, _SHOULDER])
-)
+_OFFSETS = _T_POSE.joint_positions() - _T_POSE.joint_positions()[PARENT_INDEX]
+_OFFSETS[[anatomy.HEAD, *anatomy.UPPER_ARMS]] -= _CHEST + np.array([_NECK, _SHOULDER * _LEFT, _SHOULDER])
 
 
 def vmc_messages(pose: Pose) -> list[OscMessage]:
     from_t_pose = quaternion.multiply(pose.rotations, quaternion.inverse(_T_POSE.rotations))
-    rotations = np.vstack([from_t_pose[:1], quaternion.relative(from_t_pose[_PARENTS], from_t_pose)[1:]])
+    rotations = np.vstack([from_t_pose[:1], quaternion.relative(from_t_pose[PARENT_INDEX], from_t_pose)[1:]])
     positions = np.vstack([pose.position, _OFFSETS[1:]])
     bones = [
         _transform(_BONE_NAMES[s], *parts) for s, *parts in zip(Segment, positions, rotations, strict=True)

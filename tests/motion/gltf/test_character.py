@@ -1,3 +1,5 @@
+import base64
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -43,6 +45,43 @@ def test_a_separate_buffer_a_byte_order_mark_and_a_hat(tmp_path):
     assert_allclose(character.read(path).vertices(DEEP)[0], DEEP.joint_positions()[2], atol=0.01)
 
 
+def as_a_cartoon(tree):
+    """Short legs, Blender's names, controls beside the hips, and a long sword in a hand's slot."""
+    nodes = tree["nodes"]
+
+    def add(name, parent, **more):
+        nodes[parent].setdefault("children", []).append(len(nodes))
+        nodes.append({"name": name, **more})
+        return len(nodes) - 1
+
+    for shank_or_foot in (10, 11, 13, 14):
+        nodes[shank_or_foot]["translation"] = [0.3 * x for x in nodes[shank_or_foot]["translation"]]
+    for side in "lr":
+        add(f"IK-foot.{side}", add(f"control-foot.{side}", 15), translation=[0, 0, 200])
+        add(f"kneeIK.{side}", 15, translation=[0, -20, 60])
+    slot = add("handslot.r", 8)
+    tree["skins"][0] = {"joints": [*range(15), *range(17, len(nodes))], "inverseBindMatrices": 5}
+    tree["accessors"].append(tree["accessors"][1] | {"count": 22, "bufferView": 4})
+    binds = base64.b64decode(tree["buffers"][0]["uri"].partition(",")[2])[540:1500] + bytes(7 * 64)
+    tree["buffers"].append({"uri": f"data:,{base64.b64encode(binds).decode()}"})
+    tree["bufferViews"].append({"buffer": 1, "byteLength": len(binds)})
+    tree["meshes"].append({"primitives": [{"attributes": {"POSITION": 0}}]})
+    add("Sword", slot, mesh=1)
+
+
+def test_a_short_legged_cartoon_with_controls_and_a_sword(tmp_path):
+    limbs = ("upperarm", "lowerarm", "wrist"), ("upperleg", "lowerleg", "foot")
+    names = ["hips", "chest", "head", *(f"{bone}.{side}" for limb in limbs for side in "lr" for bone in limb)]
+    figure = character.read(write_character(tmp_path / "a.gltf", names, as_a_cartoon))
+    assert [figure.rig.skeleton.names[joint] for joint in figure.rig.joints.values()] == names
+    standing = figure.vertices(Pose())
+    assert len(standing) == 2 * 45  # both faces of the skin, and no sword
+    assert_allclose([standing[33:36, 2].min(), standing[:, 2].max()], [0, 1.75], atol=0.005)
+    hip, knee = figure.vertices(DEEP)[[27, 30]]
+    thigh = quaternion.rotate(DEEP.rotation(Segment.LEFT_THIGH), quaternion.Z)
+    assert_allclose(quaternion.normalise(hip - knee), thigh, atol=0.01)
+
+
 def test_a_bone_map_names_unusual_joints(tmp_path):
     path = write_character(tmp_path / "a.glb", [f"b{n}" for n in range(15)])
     with pytest.raises(KinesuitError, match=r"--bone-map can name its joints, which are: b0, b1"):
@@ -82,7 +121,7 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, length):
 def test_cesium_man_stands_and_points_each_limb_as_the_wearer_does(data):
     figure = character.read(data / "characters" / "CesiumMan.glb")
     (part,) = figure.parts
-    owners = np.array(figure.segments)[part.joints[:, 0]]
+    owners = np.array(figure.rig.owners)[part.joints[:, 0]]
     standing = figure.vertices(Pose())
     assert_allclose([standing[:, 2].min(), standing[:, 2].max()], [0, 1.75], atol=0.005)
     assert np.ptp(standing[owners == "left_foot"], axis=0).argmax() == 1

@@ -3,8 +3,11 @@ from dataclasses import replace
 import pytest
 
 from kinesuit.errors import KinesuitError
+from kinesuit.motion.humanoid import Rig
 from kinesuit.motion.humanoid.joints import NotHumanoidError, find_joints
-from tests.motion.figures import t_posed
+from kinesuit.motion.quaternion import X
+from kinesuit.motion.skeleton import Clip
+from tests.motion.figures import t_posed, turn
 
 SPINE = "Hips Spine Chest Neck Head"
 ARM = "{Left}Shoulder:15 {Left}Arm:28 {Left}ForeArm:25 {Left}Hand:17"
@@ -76,11 +79,14 @@ def test_arms_are_optional_but_legs_are_not():
         named(t_posed(SPINE, ARM, ""))
 
 
-def test_a_tail_makes_an_animal_only_with_forelegs():
+def test_a_tail_makes_an_animal_only_on_all_fours():
     spine = "Hips Spine Chest Neck Tail"
-    assert "left_hand" in named(t_posed(spine, ARM, LEG))
+    upright = t_posed(spine, "{Left}Arm:40 {Left}ForeArm:40 {Left}Hand:10", LEG)
+    assert "left_hand" in Rig.fit(upright).joints
+    on_all_fours = Clip.at_rest(upright)
+    on_all_fours.rotations[0, upright.names.index("Spine")] = turn(X, 90)
     with pytest.raises(NotHumanoidError, match="four-legged"):
-        named(t_posed(spine, "{Left}Arm:40 {Left}ForeArm:40 {Left}Hand:10", LEG))
+        Rig.fit(on_all_fours)
 
 
 def test_a_bone_map_names_unusual_joints_and_the_rest_follow():

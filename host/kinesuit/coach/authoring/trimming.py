@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from kinesuit.coach.scoring import shape
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import quaternion
+from kinesuit.motion.anatomy import PELVIS
 from kinesuit.motion.body.inference import heading
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import Array, X, Z
-from kinesuit.motion.stance import PELVIS
 
 Span = tuple[float, float]
 """From and to, in seconds."""

@@ -12,10 +12,11 @@ from kinesuit.coach.exercise.key_poses import FRAME_TIME, RANGES, SIDES, STANDIN
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion, stance
+from kinesuit.motion.anatomy import FEET, PELVIS, SHANKS, THIGHS
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array, X, Y, Z
 from kinesuit.motion.sequence import ease
-from kinesuit.motion.stance import FEET, PELVIS, SHANKS, THIGHS, TOE
+from kinesuit.motion.stance import TOE
 
 _OUTWARD = np.array([-1.0, 1.0])
 _STEP_HEIGHT = 0.06

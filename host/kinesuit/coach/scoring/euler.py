@@ -6,7 +6,6 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.quaternion import Array
 
-_PARENTS = [anatomy.INDEX[anatomy.PARENT.get(segment, segment)] for segment in Segment]
 _ROOT = anatomy.INDEX[Segment.PELVIS]
 _SAMPLES = 100
 
@@ -21,7 +20,7 @@ def euler_distance(expert: Array, attempt: Array, judged: frozenset[Segment]) ->
 def _joint_eulers(rotations: Array) -> Array:
     """Yaw, roll and pitch against the parent. Pitch comes last, where a bent knee cannot lock it."""
     world = rotations[np.linspace(0, len(rotations) - 1, _SAMPLES).round().astype(int)]
-    local = quaternion.relative(world[:, _PARENTS], world)
+    local = quaternion.relative(world[:, anatomy.PARENT_INDEX], world)
     local[:, _ROOT] = world[:, _ROOT]
     matrix = quaternion.to_matrix(local)
     yaw = np.arctan2(matrix[..., 1, 0], matrix[..., 0, 0])

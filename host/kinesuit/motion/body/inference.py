@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import LIMBS, Segment, Side
 from kinesuit.motion import quaternion
 from kinesuit.motion.anatomy import INDEX, PARENT
 from kinesuit.motion.body.parts import ARMS, LEGS
 from kinesuit.motion.quaternion import IDENTITY, Array
 
 _PELVIS, _TRUNK = INDEX[Segment.PELVIS], INDEX[Segment.TRUNK]
-_LEGS = [[Segment(f"{side}_{part}") for part in ("thigh", "shank", "foot")] for side in ("left", "right")]
+_LEGS = [LIMBS[side, "leg"] for side in Side]
 _FOLLOWERS = [(s, INDEX[s], INDEX[PARENT[s]]) for s in Segment if s in ARMS or s == Segment.HEAD]
 _PELVIS_TUCK = 0.4
 """Radians that the pelvis tilts back from the trunk when the thighs are at right angles to it."""

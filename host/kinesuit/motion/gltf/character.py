@@ -1,6 +1,5 @@
 """A skinned glTF character that takes the standard body's poses."""
 
-import struct
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,22 +8,20 @@ import numpy as np
 from PIL.Image import DecompressionBombError
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import LIMBS, Segment, Side
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.gltf.character_file import Part, read_parts
 from kinesuit.motion.gltf.document import Gltf
 from kinesuit.motion.humanoid import NotHumanoidError, Rig
-from kinesuit.motion.humanoid.joints import LIMBS
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Skeleton
 
 HEIGHT = 1.75
 
-_MOST_SPREAD = np.radians(12)
-_ARMS = {1: LIMBS["left", "arm"], -1: LIMBS["right", "arm"]}
-_FEET = [anatomy.INDEX[Segment.LEFT_FOOT], anatomy.INDEX[Segment.RIGHT_FOOT]]
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, struct.error)
+_ELBOW_SPREAD, _WRIST_SPREAD = np.radians([12, 35])
+_ARMS = {1: LIMBS[Side.LEFT, "arm"], -1: LIMBS[Side.RIGHT, "arm"]}
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 class Character:
@@ -34,12 +31,6 @@ class Character:
         self, skeleton: Skeleton, parts: list[Part], bone_map: Mapping[str, str] | None = None
     ) -> None:
         self.rig = rig = Rig.fit(skeleton, bone_map)
-        named = {joint: segment for segment, joint in rig.joints.items()}
-        self.segments = [
-            next((named[above] for above in skeleton.lineage(joint) if above in named), Segment.PELVIS)
-            for joint in range(len(skeleton))
-        ]
-        """The segment that each joint is part of."""
         self._turn = quaternion.to_matrix(rig.axes)
         self.parts = [
             replace(
@@ -51,8 +42,13 @@ class Character:
         self._rest = _places(rig.skeleton) @ self._turn.T * rig.scale
         self._size, self._sole, self._spread = 1.0, 0.0, 0.0
         standing = self.vertices(Pose())
-        self._size, self._sole = HEIGHT / np.ptp(standing[:, 2]), standing[:, 2].min()
-        self._spread = self._clearance(standing)
+        owners = np.array(rig.owners)[np.concatenate([part.joints[:, 0] for part in parts])]
+        # Long arms, or what they hold, may reach below the soles or above the head.
+        heights = standing[~np.isin(owners, _ARMS[1] + _ARMS[-1]), 2]
+        if not len(heights) or not np.ptp(heights):
+            raise NotHumanoidError("it has no skin but on its arms")
+        self._size, self._sole = HEIGHT / np.ptp(heights), heights.min()
+        self._spread = self._clearance(standing[np.isin(owners, [Segment.PELVIS, Segment.TRUNK])])
 
     def matrices(self, pose: Pose) -> Array:
         """(joints, 4, 4): what each joint does to the vertices of `parts`."""
@@ -60,7 +56,7 @@ class Character:
         turns = self._turn @ quaternion.to_matrix(world) @ self._turn.T
         moves = positions @ self._turn.T * self.rig.scale - (turns @ self._rest[..., None])[..., 0]
         # Resizing about the floor between the feet keeps planted feet still.
-        anchor = np.array([*pose.joint_positions()[_FEET, :2].mean(0), 0])
+        anchor = np.array([*pose.joint_positions()[anatomy.FEET, :2].mean(0), 0])
         matrices = np.tile(np.eye(4), (len(turns), 1, 1))
         matrices[:, :3, :3] = turns * self._size
         matrices[:, :3, 3] = anchor + (moves - anchor - quaternion.Z * self._sole) * self._size
@@ -74,16 +70,16 @@ class Character:
             posed.append(np.einsum("vab,vb->va", blended[..., :3], part.positions) + blended[..., 3])
         return np.concatenate(posed)
 
-    def _clearance(self, standing: Array) -> float:
+    def _clearance(self, body: Array) -> float:
         """Radians by which hanging arms must stand out, where the shoulders are narrower than the body."""
         if Segment.LEFT_FOREARM not in self.rig.joints:
             return 0.0
         positions = self.rig.skeleton.to_world(*self.rig.pose(Pose()))[1] @ self._turn.T * self.rig.scale
         shoulder, elbow = (positions[self.rig.joints[segment]] for segment in _ARMS[1][:2])
-        is_body = np.isin(self.segments, [Segment.PELVIS, Segment.TRUNK])
-        body = standing[np.concatenate([is_body[part.joints[:, 0]] for part in self.parts])]
         overlap = np.abs(body[:, 0]).max(initial=0) - abs(shoulder[0])
-        return float(np.clip(overlap / np.linalg.norm(elbow - shoulder), 0, _MOST_SPREAD))
+        clear = overlap / np.linalg.norm(elbow - shoulder)
+        # A little clears the elbows. More is only for a stout figure, whose hands would be hidden too.
+        return float(max(np.clip(clear, 0, _ELBOW_SPREAD), min(clear / 2, _WRIST_SPREAD)))
 
     def _arms_clear(self, pose: Pose) -> Pose:
         """The spread fades as an arm lifts, so that raised arms are where the wearer's are."""

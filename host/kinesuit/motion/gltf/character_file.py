@@ -1,5 +1,6 @@
 """A glTF file's skinned meshes and their skeleton, as they stand in its own default pose."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,8 @@ MAX_VERTICES = 1_000_000
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _GAMMA = 2.2
 """glTF's colours are linear, and the renderer's are as displayed."""
+_SLOT = re.compile("slot|socket|weapon", re.IGNORECASE)
+"""A joint for things that are held. Packs put every sword and shield there, for a game to choose among."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +57,7 @@ def read_parts(file: Gltf) -> tuple[Skeleton, list[Part]]:
     parts: list[Part] = []
     for node, (_, matrix) in placed.items():
         mesh, skin = tree.nodes[node].mesh, tree.nodes[node].skin
-        if mesh is None or (skin is None and not carrier[node]):
+        if mesh is None or (skin is None and (not carrier[node] or _SLOT.search(names[carrier[node]]))):
             continue
         joints, matrices = [node], matrix[None]
         if skin is not None:
@@ -88,7 +91,7 @@ def _skeleton(names: list[str], parents: list[int], places: Array, parts: list[P
 def _part(
     file: Gltf, primitive: Any, skinned: bool, own: NDArray[np.int64], matrices: Array
 ) -> Iterator[Part]:
-    attributes = {name: index for name, index in vars(primitive.attributes).items() if index is not None}
+    attributes = primitive.attributes
     if primitive.mode not in (None, _TRIANGLES, _STRIP, _FAN) or "POSITION" not in attributes:
         return
     positions = file.array(attributes["POSITION"])

@@ -1,8 +1,8 @@
-"""The plumbing of a glTF 2 file: its arrays, pictures and node tree. pygltflib parses the rest."""
+"""The plumbing of a glTF 2 file: its arrays, pictures and node tree."""
 
 import base64
 import io
-import warnings
+import json
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,6 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from pygltflib import GLTF2
 
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import quaternion
@@ -26,16 +25,24 @@ LARGEST_PICTURE = 2048
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _HARMLESS = ("KHR_materials_", "KHR_mesh_quantization", "KHR_lights_")
+_LISTS = ("children", "extensionsRequired", "nodes", "skins")
+
+
+class _Object(dict[str, Any]):
+    """JSON by attribute. What the file leaves out is None, or an empty list."""
+
+    def __getattr__(self, name: str) -> Any:
+        return self.get(name, [] if name in _LISTS else None)
 
 
 class Gltf:
     """A damaged file fails in many ways, from many places. `character.read` turns them into one."""
 
     def __init__(self, path: Path) -> None:
-        content = _content(path)
-        with warnings.catch_warnings(action="ignore"):
-            binary = content.startswith(b"glTF")
-            self.tree: Any = GLTF2.load_from_bytes(content) if binary else _parsed(content)
+        text, self._binary = _chunks(_content(path))
+        self.tree: Any = json.loads(text, object_hook=_Object)
+        if not self.tree.asset.version.startswith("2."):
+            raise ValueError
         for name in self.tree.extensionsRequired:
             if not name.startswith(_HARMLESS):
                 raise KinesuitError(f"it needs {name:.60}; export it again without that")
@@ -92,7 +99,7 @@ class Gltf:
 
     def _read_buffer(self, index: int) -> bytes:
         uri = self.tree.buffers[index].uri
-        return self._fetch(uri) if uri else bytes(self.tree.binary_blob())
+        return self._fetch(uri) if uri else self._binary
 
     def _read_picture(self, index: int) -> Image.Image:
         image = self.tree.images[index]
@@ -117,8 +124,12 @@ def _content(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _parsed(content: bytes) -> Any:
-    return GLTF2.gltf_from_json(content.decode("utf-8-sig"))
+def _chunks(content: bytes) -> tuple[bytes, bytes]:
+    """The JSON and any buffer. A binary file has a header of 12 bytes, and each chunk one of 8."""
+    if not content.startswith(b"glTF"):
+        return content, b""
+    size = int.from_bytes(content[12:16], "little")
+    return content[20 : 20 + size], content[28 + size :]
 
 
 def _matrix(node: Any) -> Array:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import Segment, both
 from kinesuit.motion import anatomy, bvh, quaternion
 from kinesuit.motion.floor import standing_height
 from kinesuit.motion.humanoid.joints import NotHumanoidError
 from kinesuit.motion.humanoid.retarget import Rig
-from kinesuit.motion.humanoid.take import from_take, is_take, to_take
+from kinesuit.motion.humanoid.take import clip_from_motion, from_take, is_take
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
@@ -25,7 +25,6 @@ __all__ = [
     "save_motion",
 ]
 
-_FEET = (Segment.LEFT_FOOT, Segment.RIGHT_FOOT)
 _ANKLE_RANGE = np.radians([-25, 40])
 _CONTACT = 0.04
 """Metres over which the lowest point wanders while it is on the floor."""
@@ -56,14 +55,10 @@ def motion_from_clip(clip: Clip, bone_map: Mapping[str, str] | None = None) -> M
     return replace(motion, positions=positions - [*positions[0, :2], 0])
 
 
-def clip_from_motion(motion: Motion) -> Clip:
-    return to_take(motion)
-
-
 def _level_missing_feet(motion: Motion) -> Motion:
     """Left square to its shank, a foot would dig its toes in at every squat."""
     rotations = motion.rotations.copy()
-    for foot in (anatomy.INDEX[foot] for foot in _FEET if foot not in motion.tracked):
+    for foot in (anatomy.INDEX[foot] for foot in both("foot") if foot not in motion.tracked):
         _, forward, up = quaternion.rotate(quaternion.inverse(rotations[:, foot]), quaternion.Z).T
         lift = np.arctan2(-forward, np.abs(up)).clip(*_ANKLE_RANGE)
         rotations[:, foot] = quaternion.multiply(rotations[:, foot], quaternion.about(quaternion.X, lift))
@@ -73,7 +68,7 @@ def _level_missing_feet(motion: Motion) -> Motion:
 def _planted(motion: Motion) -> Array:
     """Pelvis positions that keep the feet in place, where pinned hips would leave the legs dangling."""
     joints = anatomy.joint_positions(motion.rotations, np.zeros(3))
-    ankles = joints[:, [anatomy.INDEX[foot] for foot in _FEET]].mean(1)
+    ankles = joints[:, anatomy.FEET].mean(1)
     return np.column_stack([-ankles[:, :2], standing_height(motion.rotations)])
 
 

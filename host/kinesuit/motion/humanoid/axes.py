@@ -8,16 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import LIMBS, Segment, Side, both
 from kinesuit.motion import quaternion
-from kinesuit.motion.humanoid.joints import LIMBS, NotHumanoidError
+from kinesuit.motion.humanoid.joints import NotHumanoidError
 from kinesuit.motion.quaternion import Array, X, Y, Z, normalise, rotate
 from kinesuit.motion.skeleton import Clip
 
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
-_THIGHS = (Segment.LEFT_THIGH, Segment.RIGHT_THIGH)
-_SHANKS = (Segment.LEFT_SHANK, Segment.RIGHT_SHANK)
-_UPPER_ARMS = (Segment.LEFT_UPPER_ARM, Segment.RIGHT_UPPER_ARM)
+_THIGHS, _SHANKS, _UPPER_ARMS = map(both, ("thigh", "shank", "upper_arm"))
 _INSTEP = np.radians(25)
 """How far the line from the ankle to the ball of a flat foot typically slopes."""
 
@@ -75,19 +73,23 @@ class Figure:
 
     @property
     def leg_length(self) -> float:
-        legs = (LIMBS[side, "leg"] for side in ("left", "right"))
+        legs = (LIMBS[side, "leg"] for side in Side)
         bones = [self.bone(leg[i], leg[i + 1]) for leg in legs for i in (0, 1)]
         return float(np.linalg.norm(bones, axis=-1).mean() * 2)
 
+    def is_upright(self) -> bool:
+        """Whether both thighs mostly carry on the line of its back, as those of no animal on all fours do."""
+        thighs = normalise([self.bone(*leg) for leg in zip(_THIGHS, _SHANKS, strict=True)])
+        return bool((thighs * normalise(self.back)).sum(-1).mean(-1).max() <= -0.75)
+
     def stands(self) -> bool:
-        """Whether the first frame is a posture: upright on both legs, with any arms at its sides."""
-        up, right = normalise(self.back[0]), normalise(self.across(_THIGHS)[0])
-        legs = [self.bone(thigh, shank)[0] for thigh, shank in zip(_THIGHS, _SHANKS, strict=True)]
-        if (normalise(legs) @ up).max() > -0.75:
+        """Whether its one frame is a posture: upright on both legs, with any arms at its sides."""
+        if not self.is_upright():
             return False
         if not self.has_arms:
             return True
-        arms = [self.bone(*LIMBS[side, "arm"][:2])[0] for side in ("left", "right")]
+        up, right = normalise(self.back[0]), normalise(self.across(_THIGHS)[0])
+        arms = [self.bone(*LIMBS[side, "arm"][:2])[0] for side in Side]
         return bool(
             normalise(self.across(_UPPER_ARMS)[0]) @ right > 0.9 and (normalise(arms) @ up).max() < 0.7
         )

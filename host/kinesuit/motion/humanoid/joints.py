@@ -14,14 +14,8 @@ from os.path import commonprefix
 import numpy as np
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import LIMBS, Segment, Side, both
 from kinesuit.motion.skeleton import Skeleton
-
-LIMBS = {
-    (side, kind): tuple(Segment(f"{side}_{part}") for part in parts)
-    for kind, parts in (("leg", ("thigh", "shank", "foot")), ("arm", ("upper_arm", "forearm", "hand")))
-    for side in ("left", "right")
-}
 
 _PARTS = {
     "arm": "arm(?!ature|ou?r)|elbow|wrist|hand|humerus|radius|shoulder|shldr|collar|clav",
@@ -31,7 +25,8 @@ _HINGES = {
     "arm": "fore ?arm|elbow|radius|ulna|lo(w|wer)? ?arm|arm low",
     "leg": "knee|shin|calf|tibia|shank|lo(w|wer)? ?leg|leg low",
 }
-_HELPERS = r"twist|roll|\bik\b|pole|target"
+_HELPERS = r"twist|roll|\bik\b|pole|target|slot|socket"
+_CONTROLS = r"control|\b(ctrl|ctl|mch|fk)\b"
 _JOINED_SIDE = rf"(?=(up|upper|lo|low|lower|fore)?({'|'.join(_PARTS.values())}))"
 _SIDES = {
     "left": rf"\b(left|l\b|lf\b|lt\b|l{_JOINED_SIDE})",
@@ -60,9 +55,12 @@ def find_joints(skeleton: Skeleton, bone_map: Mapping[str, str] | None = None) -
     if shared := [joint for joint, uses in Counter(joints.values()).items() if uses > 1]:
         first, second, *_ = (segment.label for segment in Segment if joints.get(segment) == shared[0])
         raise NotHumanoidError(f"joint {skeleton.names[shared[0]]!r} cannot be both {first} and {second}")
-    if not named and tree.is_four_legged(joints):
-        raise NotHumanoidError("it has the proportions of a four-legged animal")
     return {segment: joints[segment] for segment in Segment if segment in joints}
+
+
+def has_forelegs(skeleton: Skeleton, joints: dict[Segment, int]) -> bool:
+    """Whether its lengths are a four-legged animal's. So are those of a short-legged cartoon figure."""
+    return _Tree(skeleton).has_forelegs(joints)
 
 
 def _read_bone_map(skeleton: Skeleton, bone_map: Mapping[str, str]) -> dict[Segment, int]:
@@ -138,7 +136,7 @@ class _Tree:
         joints = {Segment.PELVIS: pelvis}
         body = self.skeleton.subtree(self.skeleton.lineage(pelvis)[-1])
         central = [joint for joint in body if not self._is(joint, "|".join([*_SIDES.values(), _HELPERS]))]
-        arms = [limbs[arm] for arm in (Segment.LEFT_UPPER_ARM, Segment.RIGHT_UPPER_ARM) if arm in limbs]
+        arms = [limbs[arm] for arm in both("upper_arm") if arm in limbs]
         if len(arms) == 2:
             trunk = self._fork(arms[0], arms[1], unless="neck")
         else:
@@ -151,11 +149,11 @@ class _Tree:
         heads += [joint for joint in reversed(above) if self._is(joint, "neck")]
         return joints | ({Segment.HEAD: heads[0]} if heads else {})
 
-    def is_four_legged(self, joints: dict[Segment, int]) -> bool:
+    def has_forelegs(self, joints: dict[Segment, int]) -> bool:
         """A person's arm is about 0.65 of their leg. Forelegs match hind legs, on a long or tailed body."""
         if Segment.LEFT_UPPER_ARM not in joints or Segment.TRUNK not in joints:
             return False
-        leg, arm = (self._limb_length(LIMBS["left", kind], joints) for kind in ("leg", "arm"))
+        leg, arm = (self._limb_length(LIMBS[Side.LEFT, kind], joints) for kind in ("leg", "arm"))
         back = self.span(self.skeleton.lineage(joints[Segment.TRUNK])[-1], joints[Segment.TRUNK])
         back -= self.span(self.skeleton.lineage(joints[Segment.PELVIS])[-1], joints[Segment.PELVIS])
         tailed = any(re.search(r"\btail", words) for words in self._words)
@@ -174,7 +172,7 @@ class _Tree:
         return float(self._lengths[joint] + self.reach[joint])
 
     def _limb_top(self, side: str, kind: str) -> int | None:
-        """The first joint of the longest limb so named. With several people in a file, the first's."""
+        """The first joint of the longest limb so named, controls last. Of several people, the first's."""
         named = [
             joint
             for joint in range(len(self.skeleton))
@@ -184,7 +182,7 @@ class _Tree:
         ]
         root = self.skeleton.lineage(named[0])[-1] if named else None
         own = [joint for joint in named if self.skeleton.lineage(joint)[-1] == root]
-        return max(own, key=lambda joint: self.reach[joint], default=None)
+        return max(own, key=lambda joint: (not self._is(joint, _CONTROLS), self.reach[joint]), default=None)
 
     def _chain(self, top: int) -> list[int]:
         """The joints from `top` to its farthest tip, less helpers, and less any that another sits upon."""

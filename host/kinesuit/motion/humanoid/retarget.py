@@ -7,11 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import Segment, both
 from kinesuit.motion import anatomy, quaternion
-from kinesuit.motion.humanoid import axes as humanoid_axes
-from kinesuit.motion.humanoid.axes import Figure
-from kinesuit.motion.humanoid.joints import find_joints
+from kinesuit.motion.humanoid.axes import Figure, align, find_up, reference_pose, world_axes
+from kinesuit.motion.humanoid.joints import NotHumanoidError, find_joints, has_forelegs
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import NO_PARENT, Clip, Skeleton
@@ -47,11 +46,13 @@ class Rig:
         skeleton = replace(clip.skeleton, offsets=np.median(clip.translations, axis=0))
         clip = replace(clip, skeleton=skeleton)
         joints = find_joints(skeleton, bone_map)
-        reference, rest_stands = humanoid_axes.reference_pose(clip, joints)
+        reference, rest_stands = reference_pose(clip, joints)
         moving = Figure(clip, joints)
-        alignments = humanoid_axes.align(moving, Figure(reference, joints), rest_stands)
+        if not bone_map and has_forelegs(skeleton, joints) and not moving.is_upright():
+            raise NotHumanoidError("it has the proportions and the stance of a four-legged animal")
+        alignments = align(moving, Figure(reference, joints), rest_stands)
         rest_up = quaternion.rotate(alignments[Segment.PELVIS], quaternion.Z) if rest_stands else None
-        axes = humanoid_axes.world_axes(humanoid_axes.find_up(moving, rest_up))
+        axes = world_axes(find_up(moving, rest_up))
         scale = (anatomy.THIGH_LENGTH + anatomy.SHANK_LENGTH) / moving.leg_length
         return cls(skeleton, joints, alignments, axes, scale, reference.rotations[0])
 
@@ -82,7 +83,7 @@ class Rig:
         local = self.skeleton.to_local(quaternion.multiply(to_file, turns, self._neutral))
         translations = np.tile(self.skeleton.offsets, (*local.shape[:-2], 1, 1))
         _, positions = self.skeleton.to_world(local, translations)
-        hips = positions[..., [self.joints[Segment.LEFT_THIGH], self.joints[Segment.RIGHT_THIGH]], :].mean(-2)
+        hips = positions[..., [self.joints[thigh] for thigh in both("thigh")], :].mean(-2)
         root = self.skeleton.lineage(self.joints[Segment.PELVIS])[-1]
         translations[..., root, :] += quaternion.rotate(to_file, pelvis) / self.scale - hips
         return local, translations
@@ -95,10 +96,10 @@ class Rig:
             segment: quaternion.inverse(quaternion.multiply(relaxed[joint], self.alignments[segment]))
             for segment, joint in self.joints.items()
         }
-        return quaternion.multiply([corrections[segment] for segment in self._owners], relaxed)
+        return quaternion.multiply([corrections[segment] for segment in self.owners], relaxed)
 
     @cached_property
-    def _owners(self) -> list[Segment]:
+    def owners(self) -> list[Segment]:
         """The segment that each joint is part of."""
         segments = {joint: segment for segment, joint in self.joints.items()}
         owners: list[Segment] = []
@@ -109,7 +110,7 @@ class Rig:
     @cached_property
     def _drivers(self) -> tuple[list[int], list[int], Array]:
         """Each joint turns a share of the way from one segment to another, so that spine and neck curve."""
-        below = [anatomy.INDEX[segment] for segment in self._owners]
+        below = [anatomy.INDEX[segment] for segment in self.owners]
         above, share = below.copy(), np.zeros(len(below))
         for segment in {Segment.TRUNK, Segment.HEAD} & self.joints.keys():
             base = self.joints.get(anatomy.PARENT[segment], self.joints[Segment.PELVIS])

@@ -11,7 +11,7 @@ import numpy as np
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
-from kinesuit.motion.humanoid import axes as humanoid_axes
+from kinesuit.motion.humanoid.axes import world_axes
 from kinesuit.motion.humanoid.retarget import Rig
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.skeleton import NO_PARENT, Clip, Skeleton
@@ -28,7 +28,7 @@ _NAMES = (
 
 
 def _rig() -> Rig:
-    axes = humanoid_axes.world_axes(quaternion.Y)
+    axes = world_axes(quaternion.Y)
     raised = [(1 if "left" in s else -1) * s.endswith(("arm", "hand")) * np.pi / 2 for s in Segment]
     t_pose = quaternion.multiply(quaternion.inverse(axes), quaternion.about(quaternion.Y, raised))
     parents = [anatomy.INDEX[anatomy.PARENT[s]] if s in anatomy.PARENT else NO_PARENT for s in Segment]
@@ -49,7 +49,7 @@ def is_take(skeleton: Skeleton) -> bool:
     return same_tree and np.allclose(skeleton.offsets[1:], own.offsets[1:], atol=1e-3)
 
 
-def to_take(motion: Motion) -> Clip:
+def clip_from_motion(motion: Motion) -> Clip:
     orders = tuple(_MEASURED if segment in motion.tracked else _INFERRED for segment in Segment)
     return replace(_RIG.to_clip(motion), skeleton=replace(_RIG.skeleton, rotation_orders=orders))
 

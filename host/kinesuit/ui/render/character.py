@@ -17,7 +17,7 @@ TINT = 0.45
 class CharacterFigure:
     def __init__(self, character: Character) -> None:
         self._character = character
-        self._segments = [anatomy.INDEX[segment] for segment in character.segments]
+        self._segments = [anatomy.INDEX[segment] for segment in character.rig.owners]
         self._meshes = []
         for part in character.parts:
             used, joints = np.unique(part.joints, return_inverse=True)
