@@ -74,7 +74,7 @@ def test_a_column_of_ones_own_is_ignored_aloud(tmp_path):
         (CLEAN.replace('Zoë"', "Zoë"), "line 2: a quotation mark is never closed"),
         (CLEAN + "straight-line-lunge,both,,,Sun\n", "line 4: .*already prescribed"),
         (CLEAN.encode("cp1252"), "line 2: .*CSV UTF-8"),
-        (b"PK\x03\x04", "workbook"),
+        (b"PK\x03\x04\x14\0", "workbook"),
         (HEADER, "no exercise under its header"),
         (b"", "no header row"),
         pytest.param(CLEAN * 10_000, "too large", id="large"),

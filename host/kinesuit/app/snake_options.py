@@ -1,22 +1,34 @@
 """Snake's options, kept from one run to the next."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
-from kinesuit.errors import KinesuitError, explain
+from msgspec import Struct
+
+from kinesuit.errors import KinesuitError, explain, naming
 from kinesuit.folders import data_folder
-from kinesuit.formats import files
-from kinesuit.formats.fields import Fields
-from kinesuit.formats.toml_file import read_toml
+from kinesuit.formats.fields import checked, number, one_of, version
+from kinesuit.formats.files import write_file
+from kinesuit.formats.toml_file import as_toml, read_toml
 from kinesuit.observer import NOBODY, Observer
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
 
 FORMAT = 1
 
 _KEPT = ("view", "steering", "eye_distance", "screen_width", "lens", "sound")
+
+
+class _Stored(Struct):
+    format: Annotated[int, version(FORMAT)] = FORMAT
+    view: Annotated[Viewpoint, one_of(list(Viewpoint))] = Options.view
+    steering: Annotated[Steering, one_of(list(Steering))] = Options.steering
+    eye_distance: Annotated[float, number(EYE_DISTANCES[0], EYE_DISTANCES[-1])] = Options.eye_distance
+    screen_width: Annotated[float, number(SCREEN_WIDTHS[0], SCREEN_WIDTHS[-1])] = Options.screen_width
+    lens: Annotated[str, one_of(LENSES)] = Options.lens
+    sound: Annotated[str, one_of(["on", "off"])] = "on"
 
 
 def stored_options(observer: Observer = NOBODY) -> Options:
@@ -47,32 +59,15 @@ def keeping_changes(options: Options, observer: Observer = NOBODY) -> Iterator[N
 def read_options(path: Path) -> Options:
     if not path.exists():
         return Options()
-    fields = Fields(read_toml(path), f"{path}: ")
-    if fields.count("format", 1000, FORMAT) != FORMAT:
-        raise fields.error("this was written by a newer Kinesuit.")
-    fields.allow("format", *_KEPT)
-
-    def millimetres(key: str, allowed: range, default: int) -> int:
-        return round(fields.number(key, allowed[0], allowed[-1], default))
-
-    return Options(
-        Viewpoint(fields.choice("view", list(Viewpoint), Options.view)),
-        Steering(fields.choice("steering", list(Steering), Options.steering)),
-        millimetres("eye_distance", EYE_DISTANCES, Options.eye_distance),
-        millimetres("screen_width", SCREEN_WIDTHS, Options.screen_width),
-        fields.choice("lens", LENSES, Options.lens),
-        sound=fields.choice("sound", ("on", "off"), "on") == "on",
-    )
+    with naming(path):
+        stored = checked(read_toml(path), _Stored)
+    millimetres = round(stored.eye_distance), round(stored.screen_width)
+    return Options(stored.view, stored.steering, *millimetres, stored.lens, sound=stored.sound == "on")
 
 
 def _write(options: Options) -> None:
     values = {"format": FORMAT} | {name: getattr(options, name) for name in _KEPT}
-    text = "".join(
-        f"{name} = {json.dumps(value)}\n"
-        for name, value in (values | {"sound": "on" if options.sound else "off"}).items()
-    )
-    with files.replacing(_path()) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+    write_file(_path(), as_toml(_path(), values | {"sound": "on" if options.sound else "off"}, {}))
 
 
 def _path() -> Path:

@@ -23,6 +23,11 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
+def write_file(path: Path, content: bytes | str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
 def check_writable(path: Path) -> None:
     """Fails now as `replacing` would later, for work that cannot be done again."""
     with suppress(_OnlyTryingError), replacing(path) as scratch:

@@ -1,12 +1,68 @@
-"""CSV files that are safe to open in a spreadsheet."""
+"""Tables: read as people and spreadsheets really save them, and written so that they are safe to open."""
 
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+import gzip
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
+from typing import IO, Literal
 
+from kinesuit.errors import KinesuitError
+from kinesuit.formats.fields import as_key
 from kinesuit.formats.files import replacing
 
+SAVE_AS = "Save it as CSV UTF-8."
+
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_TITLE_LINES = 100
+
+
+def open_text(path: Path, mode: Literal["rt", "wt"]) -> IO[str]:
+    """Through gzip if its name says so. What is not UTF-8 is read as U+FFFD, since it may be ignored."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    return opener(path, mode, encoding="utf-8-sig" if mode == "rt" else "utf-8", errors="replace", newline="")
+
+
+def text_lines(file: IO[str], most: int, longest: int) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(longest), ""), 1):
+        if "\0" in line:
+            raise KinesuitError(f"this is a workbook, or is not UTF-8 text. {SAVE_AS}")
+        if len(line) == longest:
+            raise KinesuitError(f"line {number} is longer than the limit of {longest} characters.")
+        if number > most:
+            raise KinesuitError(f"it has more than the limit of {most:,} lines.")
+        yield line
+
+
+class Table:
+    """The rows under a header, wherever near the top that is and whatever parts its cells."""
+
+    def __init__(
+        self, lines: Iterator[str], rate: Callable[[set[str]], int], wanted: str, separators: str = ",;\t|"
+    ) -> None:
+        """The header is the first line whose cells, as keys, `rate` puts highest, and above 0."""
+        top = list(islice(lines, _TITLE_LINES))
+        ratings = {
+            (line, separator): rate({as_key(cell.strip().strip('"')) for cell in text.split(separator)})
+            for line, text in enumerate(top, 1)
+            for separator in separators
+        }
+        if not any(ratings.values()):
+            raise KinesuitError(f"it has no header row near its top. That should have: {wanted}.")
+        self.line, self.separator = max(ratings, key=ratings.__getitem__)
+        """The header's line, from 1."""
+        self.rows = self._rows(chain(top[self.line - 1 :], lines))
+        """The line on which each starts, and its cells."""
+        self.headings = [heading.strip() for heading in next(self.rows)[1]]
+
+    def _rows(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+        reader, line = csv.reader(lines, delimiter=self.separator, skipinitialspace=True), self.line
+        try:
+            for cells in reader:
+                yield line, cells
+                line = self.line + reader.line_num
+        except csv.Error as error:
+            raise KinesuitError(f"line {line}: {error}.") from None
 
 
 def as_text(cell: str) -> str:

@@ -1,17 +1,20 @@
 """A take on disk: plain BVH, and beside it a TOML file of marks and a folder with copies of the sounds."""
 
 import hashlib
-import json
 import shutil
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
+from typing import Annotated
+
+from msgspec import Struct, to_builtins
 
 from kinesuit.coach.exercise import Milestone
 from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_NAME, MOST_MILESTONES, id_for
-from kinesuit.errors import KinesuitError
-from kinesuit.formats.fields import Fields
+from kinesuit.errors import KinesuitError, naming
+from kinesuit.formats.fields import check, checked, file_name, number, tables, text, version
 from kinesuit.formats.files import replacing
-from kinesuit.formats.toml_file import read_toml
+from kinesuit.formats.toml_file import as_toml, read_toml
 from kinesuit.motion import bvh
 from kinesuit.studio.take import MOST_SOUNDS, Mark, MarkedTake, Sound
 
@@ -19,8 +22,29 @@ FORMAT = 1
 LONGEST_HOLD = 3000
 
 _LONGEST_SOUND = 24 * 3600
+_LATEST = 1e9
 _ROUNDING = 1e-3
-_HEADER = "# Sounds and milestones for the BVH file of the same name. Times are in seconds.\n"
+_COMMENTS = {"format": "Sounds and milestones for the BVH file of the same name. Times are in seconds."}
+
+
+class _Sound(Struct):
+    time: Annotated[float, number(-_LONGEST_SOUND, _LATEST)]
+    name: Annotated[str, text(LONGEST_NAME)]
+    file: Annotated[str, file_name(1000)]
+    seconds: Annotated[float, number(0, _LONGEST_SOUND)]
+
+
+class _Milestone(Struct):
+    time: Annotated[float, number(0, _LATEST)]
+    name: Annotated[str, text(LONGEST_NAME)]
+    description: Annotated[str, text(LONGEST_DESCRIPTION)]
+    hold: Annotated[float, number(0, LONGEST_HOLD)] = 0.0
+
+
+class _Marks(Struct):
+    format: Annotated[int, version(FORMAT)]
+    sound: Annotated[list[_Sound], tables(MOST_SOUNDS)] = []
+    milestone: Annotated[list[_Milestone], tables(MOST_MILESTONES)] = []
 
 
 def marks_path(path: Path) -> Path:
@@ -31,11 +55,9 @@ def read(path: Path) -> MarkedTake:
     take = MarkedTake(bvh.read(path))
     if not marks_path(path).exists():
         return take
-    table = read_toml(marks_path(path))
-    try:
-        return take.adding(*_read_marks(Fields(table), path.parent, take.clip.duration))
-    except KinesuitError as error:
-        raise KinesuitError(f"{marks_path(path)}: {error}") from error
+    with naming(marks_path(path)):
+        marks = checked(read_toml(marks_path(path)), _Marks)
+        return take.adding(*_read_marks(marks, path.parent, take.clip.duration))
 
 
 def write(path: Path, take: MarkedTake, *, marks_only: bool = False) -> MarkedTake:
@@ -48,8 +70,8 @@ def write(path: Path, take: MarkedTake, *, marks_only: bool = False) -> MarkedTa
         marks_path(path).unlink(missing_ok=True)
         return take
     with replacing(marks_path(path)) as scratch:
-        tables = "".join(_table(mark, path.parent) for mark in take.marks)
-        scratch.write_text(f"{_HEADER}format = {FORMAT}\n{tables}", encoding="utf-8")
+        values = to_builtins(_marks_of(take, path.parent))
+        scratch.write_text(as_toml(marks_path(path), values, _COMMENTS), encoding="utf-8")
         if not marks_only:
             bvh.write(path, take.clip)
     return take
@@ -71,39 +93,31 @@ def _copied(sound: Sound, take_path: Path) -> Sound:
     return replace(sound, path=copy)
 
 
-def _table(mark: Mark, folder: Path) -> str:
-    values: dict[str, object] = {"time": round(mark.time, 6), "name": mark.name}
-    if isinstance(mark, Sound):
-        values |= {"file": mark.path.relative_to(folder).as_posix(), "seconds": round(mark.duration, 6)}
-    else:
-        values |= {"description": mark.description, "hold": mark.hold}
-    lines = "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())
-    return f"\n[[{'sound' if isinstance(mark, Sound) else 'milestone'}]]\n{lines}"
+def _marks_of(take: Take, folder: Path) -> _Marks:
+    sounds = [
+        _Sound(round(s.time, 6), s.name, s.path.relative_to(folder).as_posix(), round(s.duration, 6))
+        for s in take.sounds
+    ]
+    milestones = [_Milestone(round(m.time, 6), m.name, m.description, m.hold) for m in take.milestones]
+    return _Marks(FORMAT, sounds, milestones)
 
 
-def _read_marks(fields: Fields, folder: Path, duration: float) -> list[Mark]:
-    if (version := fields.count("format", 1000)) > FORMAT:
-        raise fields.error(f"format is {version}, and this Kinesuit reads up to {FORMAT}. Update Kinesuit.")
-    fields.allow("format", "sound", "milestone")
-    marks: list[Mark] = []
-    for table in fields.tables("sound", MOST_SOUNDS):
-        table.allow("time", "name", "file", "seconds")
-        time = min(table.number("time", -_LONGEST_SOUND, duration + _ROUNDING), duration)
-        seconds = table.number("seconds", 0, _LONGEST_SOUND)
-        marks.append(Sound(time, table.text("name", LONGEST_NAME), _below(folder, table), seconds))
-    for table in fields.tables("milestone", MOST_MILESTONES):
-        table.allow("time", "name", "description", "hold")
-        time = min(table.number("time", 0, duration + _ROUNDING), duration)
-        words = table.text("name", LONGEST_NAME), table.text("description", LONGEST_DESCRIPTION)
-        marks.append(Milestone(time, *words, table.number("hold", 0, LONGEST_HOLD, 0)))
-    return marks
+def _read_marks(marks: _Marks, folder: Path, duration: float) -> Iterator[Mark]:
+    def within(key: str, time: float, earliest: float) -> float:
+        check(key, time, float, number(earliest, duration + _ROUNDING))
+        return min(time, duration)
+
+    for n, sound in enumerate(marks.sound, 1):
+        time = within(f"sound {n}: time", sound.time, -_LONGEST_SOUND)
+        yield Sound(time, sound.name, _below(folder, sound.file), sound.seconds)
+    for n, stop in enumerate(marks.milestone, 1):
+        yield Milestone(within(f"milestone {n}: time", stop.time, 0), stop.name, stop.description, stop.hold)
 
 
-def _below(folder: Path, table: Fields) -> Path:
+def _below(folder: Path, name: str) -> Path:
     """Saving copies each sound, so a take from someone else must not name a file outside its folder."""
-    name = table.text("file", 1000)
     written = PureWindowsPath(name)
     path = folder.joinpath(*written.parts)
     if written.anchor or not path.resolve().is_relative_to(folder.resolve()):
-        raise table.error(f"file is {name!r}, which is outside the take's folder.")
+        raise KinesuitError(f"file is {name!r}, which is outside the take's folder.")
     return path

@@ -10,7 +10,7 @@ from kinesuit.coach.exercise import Exercise, table
 from kinesuit.coach.exercise.key_poses import read_poses
 from kinesuit.coach.exercise.posing import animate
 from kinesuit.coach.exercise.sounds import read_sound
-from kinesuit.errors import KinesuitError
+from kinesuit.errors import naming
 from kinesuit.formats.fields import Fields
 from kinesuit.formats.files import replacing
 from kinesuit.formats.toml_file import read_toml
@@ -31,13 +31,8 @@ _COMMENTS = {
 
 def read(path: Path) -> Exercise:
     """Its id comes from the file's name."""
-    values = read_toml(path)
-    try:
-        return _parse(Fields(values), path)
-    except OSError as error:
-        raise KinesuitError(f"{error.filename or path}: {error.strerror}") from error
-    except KinesuitError as error:
-        raise KinesuitError(f"{path}: {error}") from error
+    with naming(path):
+        return _parse(Fields(read_toml(path)), path)
 
 
 def write(path: Path, exercise: Exercise) -> None:

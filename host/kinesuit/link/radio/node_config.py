@@ -9,6 +9,9 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from kinesuit.errors import KinesuitError
 from kinesuit.folders import data_folder
@@ -33,6 +36,15 @@ class HostRadio:
     key: bytes = field(repr=False)
     addresses: tuple[Address, ...] = ()
     """Those that Wi-Fi nodes were told to call. The host listens on no other."""
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class _KeyFile(_Versioned):
+    key: Annotated[str, msgspec.Meta(pattern=f"^[0-9a-fA-F]{{{2 * _KEY_SIZE}}}$")]
+    addresses: list[str]
 
 
 def make_config(
@@ -74,17 +86,16 @@ def load_host_radio() -> HostRadio | None:
     path = key_path()
     try:
         with path.open("rb") as file:
-            stored = json.loads(file.read(_MAX_FILE_SIZE))
-        if stored["version"] != _VERSION:
+            content = file.read(_MAX_FILE_SIZE).decode("utf-8-sig")
+        if msgspec.json.decode(content, type=_Versioned).version != _VERSION:
             raise KinesuitError(f"{path} is from a newer release. Upgrade Kinesuit.")
-        if len(key := bytes.fromhex(stored["key"])) != _KEY_SIZE:
-            raise ValueError
-        return HostRadio(key, tuple(_parse_address(f"{address}") for address in stored["addresses"]))
+        stored = msgspec.json.decode(content, type=_KeyFile)
+        return HostRadio(bytes.fromhex(stored.key), tuple(map(_parse_address, stored.addresses)))
     except FileNotFoundError:
         return None
     except OSError as error:
         raise KinesuitError(f"Cannot read the radio key {path}: {error.strerror}") from error
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, RecursionError):
         raise KinesuitError(
             f"The radio key {path} is damaged. Restore it, or delete it and flash each radio node again."
         ) from None
@@ -98,7 +109,7 @@ def _enrol(addresses: list[Address]) -> HostRadio:
         listed = [f"{host}:{port}" for host, port in after.addresses]
         with replacing(key_path()) as scratch:
             scratch.touch(mode=0o600, exist_ok=False)
-            scratch.write_text(json.dumps({"version": _VERSION, "key": after.key.hex(), "addresses": listed}))
+            scratch.write_bytes(msgspec.json.encode(_KeyFile(_VERSION, after.key.hex(), listed)))
     return after
 
 

@@ -1,16 +1,16 @@
 """Raw recordings: samples in memory, and in `.csv` and `.csv.gz` files."""
 
 import csv
-import gzip
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kinesuit.formats.files import replacing
+from kinesuit.formats.spreadsheet import open_text
 from kinesuit.link.events import RawSample
 
 COLUMNS = ("t", "sensor", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz")
@@ -78,12 +78,6 @@ def is_recording(path: Path) -> bool:
 def recording_name(path: Path) -> str:
     """The file's name without `.csv` or `.csv.gz`."""
     return Path(path.stem).stem if path.name.lower().endswith(".csv.gz") else path.stem
-
-
-def open_text(path: Path, mode: Literal["rt", "wt"]) -> IO[str]:
-    """Names and numbers are ASCII, so bytes of another encoding can only be in text that is ignored."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    return opener(path, mode, encoding="utf-8-sig" if mode == "rt" else "utf-8", errors="replace", newline="")
 
 
 def write_recording(path: Path, samples: Iterable[RawSample], magnetometer: bool) -> None:

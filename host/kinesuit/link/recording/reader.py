@@ -1,27 +1,24 @@
 """Reads a raw recording as people and spreadsheets really save one."""
 
-import csv
 import gzip
-import itertools
 import math
 import re
 import zlib
 from array import array
-from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
-from kinesuit.errors import KinesuitError
-from kinesuit.link.recording import COLUMNS, Recording, open_text
+from kinesuit.errors import KinesuitError, naming
+from kinesuit.formats.fields import as_key
+from kinesuit.formats.spreadsheet import Table, open_text, text_lines
+from kinesuit.link.recording import COLUMNS, Recording
 from kinesuit.link.recording.units import check_units
 from kinesuit.link.segments import Segment
 from kinesuit.link.wire.messages import MAX_SENSORS
 
 MAX_ROWS = 20_000_000
 MAX_LINE_LENGTH = 4096
-MAX_TITLE_LINES = 100
 MAX_GAP_SECONDS = 1800  # a longer step cannot be told from one backwards on the wire's wrapping clock
 _MAX_SECONDS = 4e9  # leaves room for Unix time
 _LARGEST_SINGLE = 3e38
@@ -33,54 +30,32 @@ _SEPARATORS = ",;\t| "
 
 
 def read_recording(path: Path) -> Recording:
-    try:
-        with open_text(path, "rt") as file:
-            recording = _read(_lines(file))
+    with open_text(path, "rt") as file, naming(path.name):
+        try:
+            lines = text_lines(file, MAX_ROWS, MAX_LINE_LENGTH)
+            recording = _read(Table(lines, _rate_header, f"{','.join(_REQUIRED)}[,mx,my,mz]", _SEPARATORS))
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise KinesuitError(f"it is damaged, or is not a gzip file: {error}") from error
         check_units(recording)
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise KinesuitError(f"{path.name} is damaged, or is not a gzip file: {error}") from error
-    except (KinesuitError, csv.Error) as error:
-        raise KinesuitError(f"{path.name}: {error}") from error
     return recording
 
 
-def _lines(file: IO[str]) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), 1):
-        if "\0" in line:
-            raise KinesuitError("this is not UTF-8 text. Save it as CSV UTF-8.")
-        if len(line) == MAX_LINE_LENGTH:
-            raise KinesuitError(f"line {number} is longer than the limit of {MAX_LINE_LENGTH} characters.")
-        if number > MAX_ROWS:
-            raise KinesuitError(f"it has more than the limit of {MAX_ROWS:,} lines.")
-        yield line
+def _rate_header(keys: set[str]) -> int:
+    found = len(keys.intersection(_REQUIRED))
+    return found if found >= len(_REQUIRED) // 2 else 0
 
 
-def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
-    """Its line number, the separator, and the column names."""
-    for number, line in enumerate(itertools.islice(lines, MAX_TITLE_LINES), 1):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            names = [cell.strip().lower() for cell in cells]
-            if sum(name in names for name in _REQUIRED) >= len(_REQUIRED) // 2:
-                wanted = COLUMNS if set(names) & set(COLUMNS[8:]) else _REQUIRED
-                if wrong := [name for name in wanted if names.count(name) != 1]:
-                    raise KinesuitError(
-                        f"the header on line {number} needs exactly one of each of: {', '.join(wrong)}."
-                    )
-                return number, separator, names
-    raise KinesuitError(f"no line near the top is the header {','.join(_REQUIRED)}[,mx,my,mz].")
-
-
-def _read(lines: Iterator[str]) -> Recording:
-    header_line, separator, names = _find_header(lines)
+def _read(table: Table) -> Recording:
+    names = [heading.lower() for heading in table.headings]
+    wanted = COLUMNS if set(names) & set(COLUMNS[8:]) else _REQUIRED
+    if wrong := ", ".join(name for name in wanted if names.count(name) != 1):
+        raise KinesuitError(f"the header on line {table.line} needs exactly one of each of: {wrong}.")
     numeric = [names.index(name) for name in COLUMNS if name in names and name != "sensor"]
     sensor_column = names.index("sensor")
     numbers, indices, line_numbers = array("d"), array("b"), array("i")
     sensors: dict[str, int] = {}
     spellings: dict[str, int] = {}
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for row in rows:
-        line = header_line + rows.line_num
+    for line, row in table.rows:
         if len(row) > len(names) and any(cell.strip() for cell in row[len(names) :]):
             raise KinesuitError(
                 f"line {line} has more values than the header. With decimal commas, separate by ';'."
@@ -101,11 +76,11 @@ def _read(lines: Iterator[str]) -> Recording:
         line_numbers.append(line)
     if not indices:
         raise KinesuitError("there are no samples below the header.")
-    table = np.frombuffer(numbers).reshape(len(indices), -1)
-    _check_times(table[:, 0], line_numbers)
-    readings = np.full((len(table), 9), np.nan)
-    readings[:, : table.shape[1] - 1] = table[:, 1:].clip(-_LARGEST_SINGLE, _LARGEST_SINGLE)
-    return Recording(tuple(sensors), table[:, 0].copy(), np.array(indices, np.intp), readings)
+    grid = np.frombuffer(numbers).reshape(len(indices), -1)
+    _check_times(grid[:, 0], line_numbers)
+    readings = np.full((len(grid), 9), np.nan)
+    readings[:, : grid.shape[1] - 1] = grid[:, 1:].clip(-_LARGEST_SINGLE, _LARGEST_SINGLE)
+    return Recording(tuple(sensors), grid[:, 0].copy(), np.array(indices, np.intp), readings)
 
 
 def _number(cells: list[str], column: int, name: str, line: int) -> float:
@@ -120,7 +95,7 @@ def _number(cells: list[str], column: int, name: str, line: int) -> float:
 
 
 def _sensor_name(spelling: str, line: int) -> str:
-    name = re.sub(r"[\s_-]+", "_", spelling.strip().lower())
+    name = as_key(spelling)
     if name not in _NAMES:
         raise KinesuitError(f"line {line}: {spelling[:40]!r} is not a segment. Use {', '.join(Segment)}.")
     return name

@@ -1,0 +1,56 @@
+import tomllib
+
+import pytest
+
+from kinesuit.formats.toml_file import as_toml
+
+TYPED = """# From the clinic
+Name = "Squat"  # as on the leaflet
+sets = 2
+
+[key_angles]  # agreed in May
+knee = 10
+hip = 5
+
+[[milestone]]
+# the hard one
+name = "Down"
+time = 1  # not before
+
+[[milestone]]
+name = "Up"  # slowly
+time = 2
+"""
+
+
+@pytest.mark.parametrize("typed", [TYPED, "\ufeff" + TYPED.replace("\n", "\r\n"), TYPED.rstrip()])
+def test_a_rewritten_file_keeps_its_comments_by_what_they_speak_of(tmp_path, typed):
+    (path := tmp_path / "a.toml").write_bytes(typed.encode())
+    marks = [{"name": "Set", "time": 0}, {"name": "Rise", "time": 2}, {"name": "Down", "time": 3, "hold": 1}]
+    rest = {
+        "side": "left",
+        "key_angles": {"hip": 5, "knee": 12},
+        "milestone": marks,
+        "level": [{"name": "A"}],
+    }
+    text = as_toml(path, {"name": "Half squat"} | rest, {"name": "Unwanted"})
+    assert tomllib.loads(text) == {"Name": "Half squat"} | rest
+    assert list(tomllib.loads(text)["key_angles"]) == ["hip", "knee"]
+    assert text.startswith('# From the clinic\nName = "Half squat"  # as on the leaflet\n')
+    for kept in (
+        "# agreed in May",
+        '"Rise"  # slowly',
+        '# the hard one\nname = "Down"\ntime = 3  # not before',
+    ):
+        assert kept in text
+
+
+@pytest.mark.parametrize(
+    "before", [None, b"a = ", b"\xff", b"mark = 3\nangles = [1]", b"mark = [{name = 'x'}]"]
+)
+def test_whatever_was_there_the_values_read_back(tmp_path, before):
+    path = tmp_path / "a.toml"
+    if before:
+        path.write_bytes(before)
+    values = {"mark": [{"name": "x", "hold": 1.5}], "angles": {"a": 1}, "name": 'Plié "2" \\ 🧘 [[x]] # y'}
+    assert tomllib.loads(as_toml(path, values | {"none": []}, {"mark": "Two\nlines"})) == values
