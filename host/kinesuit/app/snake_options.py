@@ -12,7 +12,8 @@ from kinesuit.errors import KinesuitError, explain, naming
 from kinesuit.folders import data_folder
 from kinesuit.formats.fields import checked, number, one_of, version
 from kinesuit.formats.files import write_file
-from kinesuit.formats.toml_file import as_toml, read_toml
+from kinesuit.formats.toml_file import read_toml
+from kinesuit.formats.toml_writer import as_toml
 from kinesuit.observer import NOBODY, Observer
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
 

@@ -9,42 +9,33 @@ from typing import Annotated
 
 from msgspec import Struct, to_builtins
 
-from kinesuit.coach.exercise import Milestone
-from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_NAME, MOST_MILESTONES, id_for
+from kinesuit.coach.exercise.table import MOST_MILESTONES, Name, Seconds, TimedPosture, id_for
 from kinesuit.errors import KinesuitError, naming
-from kinesuit.formats.fields import check, checked, file_name, number, tables, text, version
+from kinesuit.formats.fields import check, checked, file_name, number, tables, version
 from kinesuit.formats.files import replacing
-from kinesuit.formats.toml_file import as_toml, read_toml
+from kinesuit.formats.toml_file import read_toml
+from kinesuit.formats.toml_writer import as_toml
 from kinesuit.motion import bvh
 from kinesuit.studio.take import MOST_SOUNDS, Mark, MarkedTake, Sound
 
 FORMAT = 1
-LONGEST_HOLD = 3000
 
 _LONGEST_SOUND = 24 * 3600
-_LATEST = 1e9
 _ROUNDING = 1e-3
 _COMMENTS = {"format": "Sounds and milestones for the BVH file of the same name. Times are in seconds."}
 
 
 class _Sound(Struct):
-    time: Annotated[float, number(-_LONGEST_SOUND, _LATEST)]
-    name: Annotated[str, text(LONGEST_NAME)]
+    time: Seconds
+    name: Name
     file: Annotated[str, file_name(1000)]
     seconds: Annotated[float, number(0, _LONGEST_SOUND)]
-
-
-class _Milestone(Struct):
-    time: Annotated[float, number(0, _LATEST)]
-    name: Annotated[str, text(LONGEST_NAME)]
-    description: Annotated[str, text(LONGEST_DESCRIPTION)]
-    hold: Annotated[float, number(0, LONGEST_HOLD)] = 0.0
 
 
 class _Marks(Struct):
     format: Annotated[int, version(FORMAT)]
     sound: Annotated[list[_Sound], tables(MOST_SOUNDS)] = []
-    milestone: Annotated[list[_Milestone], tables(MOST_MILESTONES)] = []
+    milestone: Annotated[list[TimedPosture], tables(MOST_MILESTONES)] = []
 
 
 def marks_path(path: Path) -> Path:
@@ -98,20 +89,18 @@ def _marks_of(take: Take, folder: Path) -> _Marks:
         _Sound(round(s.time, 6), s.name, s.path.relative_to(folder).as_posix(), round(s.duration, 6))
         for s in take.sounds
     ]
-    milestones = [_Milestone(round(m.time, 6), m.name, m.description, m.hold) for m in take.milestones]
+    milestones = [TimedPosture(round(m.time, 6), m.name, m.description, m.hold) for m in take.milestones]
     return _Marks(FORMAT, sounds, milestones)
 
 
 def _read_marks(marks: _Marks, folder: Path, duration: float) -> Iterator[Mark]:
-    def within(key: str, time: float, earliest: float) -> float:
-        check(key, time, float, number(earliest, duration + _ROUNDING))
-        return min(time, duration)
-
-    for n, sound in enumerate(marks.sound, 1):
-        time = within(f"sound {n}: time", sound.time, -_LONGEST_SOUND)
-        yield Sound(time, sound.name, _below(folder, sound.file), sound.seconds)
-    for n, stop in enumerate(marks.milestone, 1):
-        yield Milestone(within(f"milestone {n}: time", stop.time, 0), stop.name, stop.description, stop.hold)
+    for place, sound in enumerate(marks.sound, 1):
+        with naming(f"sound {place}"):
+            time = check("time", sound.time, float, number(-_LONGEST_SOUND, duration + _ROUNDING))
+            yield Sound(min(time, duration), sound.name, _below(folder, sound.file), sound.seconds)
+    for place, posture in enumerate(marks.milestone, 1):
+        with naming(f"milestone {place}"):
+            yield posture.milestone(duration + _ROUNDING, duration)
 
 
 def _below(folder: Path, name: str) -> Path:

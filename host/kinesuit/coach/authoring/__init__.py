@@ -11,7 +11,7 @@ from kinesuit.coach.authoring import suggestions, trimming
 from kinesuit.coach.exercise import Exercise, Kind, Milestone, table
 from kinesuit.coach.scoring import shape
 from kinesuit.errors import KinesuitError
-from kinesuit.formats.fields import Fields
+from kinesuit.formats.fields import check, text
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 
@@ -85,7 +85,7 @@ def make_exercise(
 
 
 def check_name(name: str) -> str:
-    return Fields({"name": name}, "An exercise's ").text("name", table.LONGEST_NAME)
+    return str(check("An exercise's name", name, str, text(table.LONGEST_NAME)))
 
 
 def _check(motion: Motion) -> None:

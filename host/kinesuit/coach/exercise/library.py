@@ -14,7 +14,7 @@ from kinesuit.coach.exercise.table import id_for as id_for
 from kinesuit.errors import KinesuitError
 from kinesuit.folders import data_folder
 from kinesuit.formats.fields import suggestion
-from kinesuit.formats.files import replacing
+from kinesuit.formats.files import write_file
 
 BUNDLED_FOLDER = Path(__file__).parents[2] / "assets" / "exercises"
 _PATTERN = "[!.]*.[tT][oO][mM][lL]"
@@ -85,8 +85,7 @@ def copy_to_edit(exercise_id: str) -> Path:
     original = file_of(exercise_id)
     copy = user_folder() / original.name
     if copy != original:
-        with replacing(copy) as scratch:
-            scratch.write_bytes(original.read_bytes())
+        write_file(copy, original.read_bytes())
     return copy
 
 

@@ -8,15 +8,17 @@ import hashlib
 import json
 import zlib
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from msgspec import Struct, field
 
 from kinesuit.coach.exercise import Exercise, table
 from kinesuit.coach.exercise.sounds import LARGEST_SOUND, SOUND_SUFFIXES, check_sound, read_sound
-from kinesuit.errors import KinesuitError
+from kinesuit.errors import KinesuitError, naming
 from kinesuit.folders import data_folder
-from kinesuit.formats.fields import Fields
-from kinesuit.formats.files import replacing
+from kinesuit.formats.fields import check, checked, count, number, one_of, tables, text
+from kinesuit.formats.files import write_file
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.pose import Motion
@@ -28,7 +30,19 @@ SUFFIX = ".exercise"
 _LONGEST_HEADER = 2_000_000
 _RADIAN, _METRE = 10_000, 1000
 _FRAME = np.dtype(("<i2", (len(Segment) + 1, 3)))
-_KEYS = ("id", "frames", "frame_time", "tracked", "milestone", "sounds")
+
+
+class _Sound(Struct):
+    suffix: Annotated[str, one_of(SOUND_SUFFIXES)]
+    bytes: Annotated[int, count(LARGEST_SOUND)]
+
+
+class _Header(table.Outline, kw_only=True):
+    id: Annotated[str, text(100)]
+    frames: Annotated[int, count(table.MOST_FRAMES)]
+    frame_time: Annotated[float, number(0.0005, 1)]
+    tracked: Annotated[str, text(1000)]
+    sounds: Annotated[list[_Sound], tables(table.MOST_MILESTONES)] = field(default_factory=list)
 
 
 def pack(exercise: Exercise) -> bytes:
@@ -46,36 +60,27 @@ def content_hash(exercise: Exercise) -> str:
 def unpack(packed: bytes) -> Exercise:
     """Any sounds are put in the data folder, under names made from their content."""
     stream = zlib.decompressobj()
-    try:
-        content = stream.decompress(packed, LARGEST + 1)
+    with naming("An exercise cannot be read"):
+        try:
+            content = stream.decompress(packed, LARGEST + 1)
+        except zlib.error as error:
+            raise KinesuitError("it is damaged, or is something else.") from error
         if len(content) <= LARGEST and (not stream.eof or stream.unused_data):
             raise KinesuitError("it is cut short or damaged.")
         exercise, sounds = _parse(content)
-    except zlib.error as error:
-        raise KinesuitError("An exercise cannot be read: it is damaged, or is something else.") from error
-    except KinesuitError as error:
-        raise KinesuitError(f"An exercise cannot be read: {error}") from error
     for path, sound in sounds.items():
         if not path.exists():
-            with replacing(path) as scratch:
-                scratch.write_bytes(sound)
+            write_file(path, sound)
     return exercise
 
 
 def read(path: Path) -> Exercise:
-    try:
-        with path.open("rb") as file:
-            packed = file.read(2 * LARGEST)
-        return unpack(packed)
-    except OSError as error:
-        raise KinesuitError(f"{error.filename or path}: {error.strerror}") from error
-    except KinesuitError as error:
-        raise KinesuitError(f"{path}: {error}") from error
+    with naming(path), path.open("rb") as file:
+        return unpack(file.read(2 * LARGEST))
 
 
 def write(path: Path, exercise: Exercise) -> None:
-    with replacing(path) as scratch:
-        scratch.write_bytes(pack(exercise))
+    write_file(path, pack(exercise))
 
 
 def _sound_name(sound: bytes, suffix: str) -> str:
@@ -113,40 +118,36 @@ def _frames(motion: Motion) -> bytes:
 
 
 def _parse(content: bytes) -> tuple[Exercise, dict[Path, bytes]]:
-    header, _, body = content.partition(b"\n")
-    if len(content) > LARGEST or len(header) > _LONGEST_HEADER:
+    line, _, body = content.partition(b"\n")
+    if len(content) > LARGEST or len(line) > _LONGEST_HEADER:
         raise KinesuitError(f"it is too large. With its sounds, it can be up to {LARGEST // 10**6} MB.")
     try:
-        fields = Fields(json.loads(header))
+        header = checked(json.loads(line), _Header)
     except (ValueError, RecursionError):
         raise KinesuitError("it is not an exercise.") from None
-    table.check_format(fields)
-    fields.allow(*table.KEYS, *_KEYS)
 
-    end = frames_end = fields.count("frames", table.MOST_FRAMES) * _FRAME.itemsize
+    end = frames_end = header.frames * _FRAME.itemsize
     sounds = {}
-    for entry in fields.tables("sounds", table.MOST_MILESTONES):
-        start, end = end, end + entry.count("bytes", LARGEST_SOUND)
-        name = _sound_name(body[start:end], entry.choice("suffix", SOUND_SUFFIXES))
+    for entry in header.sounds:
+        start, end = end, end + entry.bytes
+        name = _sound_name(body[start:end], entry.suffix)
         check_sound(name, body[start:end])
         sounds[data_folder() / "sounds" / name] = body[start:end]
     if end != len(body):
         raise KinesuitError("its length does not match its frames and sounds.")
 
     paths = {path.name: path for path in sounds}
-    motion = _motion(fields, body[:frames_end])
-    milestones = table.read_timed_milestones(fields, motion, lambda m: paths[m.choice("sound", paths)])
-    return table.read_exercise(fields, fields.text("id", 100), motion, milestones), sounds
-
-
-def _motion(fields: Fields, body: bytes) -> Motion:
-    frames = np.frombuffer(body, _FRAME).cumsum(axis=0, dtype=np.int16)
-    tracked = fields.text("tracked", 1000).split()
-    if not set(tracked) <= set(Segment):
-        raise fields.error("tracked names something that is not a segment.")
-    return Motion(
-        fields.number("frame_time", 0.0005, 1),
-        quaternion.from_rotation_vector(frames[:, :-1] / _RADIAN),
-        frames[:, -1] / _METRE,
-        frozenset(map(Segment, tracked)),
+    motion = _motion(header, body[:frames_end])
+    milestones = table.read_timed_milestones(
+        header, motion, lambda name: paths[check("sound", name, str, one_of(paths))]
     )
+    return table.read_exercise(header, header.id, motion, milestones), sounds
+
+
+def _motion(header: _Header, body: bytes) -> Motion:
+    frames = np.frombuffer(body, _FRAME).cumsum(axis=0, dtype=np.int16)
+    tracked = frozenset(
+        check("tracked", name, Segment, one_of(list(Segment))) for name in header.tracked.split()
+    )
+    rotations = quaternion.from_rotation_vector(frames[:, :-1] / _RADIAN)
+    return Motion(header.frame_time, rotations, frames[:, -1] / _METRE, tracked)

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from kinesuit.coach.exercise.key_poses import FRAME_TIME, RANGES, SIDES, STANDING, KeyPose
+from kinesuit.coach.exercise.key_poses import FRAME_TIME, RANGES, STANDING, KeyPose
 from kinesuit.errors import KinesuitError
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import Segment, Side, both
 from kinesuit.motion import anatomy, quaternion, stance
 from kinesuit.motion.anatomy import FEET, PELVIS, SHANKS, THIGHS
 from kinesuit.motion.pose import Motion
@@ -40,7 +40,7 @@ _Channels = Mapping[str, Array]
 def animate(keys: Sequence[KeyPose]) -> Motion:
     """The first key is at time 0, and is not counted in errors."""
     at_keys = {name: np.array([key.values[name] for key in keys]) for name in RANGES}
-    planted = np.array([[key.lifted != side for side in SIDES] for key in keys], float)
+    planted = np.array([[key.lifted != side for side in Side] for key in keys], float)
     key_rotations, key_positions = _balanced(at_keys, planted)
 
     curve = _Curve(keys)
@@ -55,7 +55,7 @@ def animate(keys: Sequence[KeyPose]) -> Motion:
     _free_legs(rotations, channels, hips)
     rotations[:, FEET] = feet
 
-    stepping = np.array([[key.stepping == side for side in SIDES] for key in keys])[curve.before + 1]
+    stepping = np.array([[key.stepping == side for side in Side] for key in keys])[curve.before + 1]
     progress = ease(curve.share)[:, None]
     lifts = stepping * _STEP_HEIGHT * 4 * progress * (1 - progress)
     bearing = planted[curve.before] * planted[curve.before + 1]
@@ -94,7 +94,7 @@ class _Curve:
 
 
 def _pair(channels: _Channels, name: str) -> Array:
-    return np.column_stack([channels[f"{side}_{name}"] for side in SIDES])
+    return np.column_stack([channels[f"{side}_{name}"] for side in Side])
 
 
 def _turn(axis: Array, degrees: Array) -> Array:
@@ -123,7 +123,7 @@ def _posed(c: _Channels) -> Array:
         "hand": (_turn(Y, _pair(c, "wrist_flexion") * _OUTWARD),),
     }.items():
         arm = quaternion.multiply(arm, *turns)
-        rotations[:, [anatomy.INDEX[Segment(f"{side}_{part}")] for side in SIDES]] = arm
+        rotations[:, [anatomy.INDEX[segment] for segment in both(part)]] = arm
 
     hips = quaternion.multiply(
         _turn(X, _pair(c, "hip_flexion")),
@@ -192,7 +192,7 @@ def _balanced(channels: _Channels, planted: Array) -> tuple[Array, Array]:
     )
     for number, side in np.argwhere(misses > _FARTHEST_MISS):
         raise KinesuitError(
-            f"pose {number}: the {SIDES[side]} foot misses its place by {100 * misses[number, side]:.0f} cm. "
-            "Change a knee_flexion, move the foot or lift it."
+            f"pose {number}: the {list(Side)[side]} foot misses its place "
+            f"by {100 * misses[number, side]:.0f} cm. Change a knee_flexion, move the foot or lift it."
         )
     return rotations, positions

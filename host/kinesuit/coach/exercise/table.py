@@ -6,28 +6,77 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, structs
 
 from kinesuit.coach.exercise import DEFAULT_LEVELS, Exercise, KeyAngle, Kind, Level, Milestone, Side
-from kinesuit.errors import KinesuitError
-from kinesuit.formats.fields import Fields, suggestion
+from kinesuit.errors import KinesuitError, naming
+from kinesuit.formats import fields
+from kinesuit.formats.fields import check, checked, count, number, one_of, tables, text, version
 from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.pose import Motion
 
 FORMAT = 2
 """Format 2 adds tolerances with a direction."""
-KEYS = ("format", "name", "kind", "description", "side", "sets", "repetitions", "key_angles", "level")
-MILESTONE_KEYS = ("name", "description", "hold", "sound")
 LONGEST_NAME, LONGEST_DESCRIPTION = 80, 1000
-LONGEST_SECONDS = 600
+LONGEST_SECONDS, LONGEST_HOLD = 600, 3000
 MOST_FRAMES = 120_001
 MOST_MILESTONES = 200
 
-_WAYS = ("less", "more")
+_DEGREES = number(0.1, 900)
 _LONGEST_ID = 48
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
-SoundFinder = Callable[[Fields], Path]
+SoundFinder = Callable[[str], Path]
+Name = Annotated[str, text(LONGEST_NAME)]
+Description = Annotated[str, text(LONGEST_DESCRIPTION)]
+Seconds = Annotated[float, Meta(description="a number of seconds, without quotes")]
+Hold = Annotated[float, number(0, LONGEST_HOLD)]
+FileName = Annotated[str, fields.file_name(200)]
+
+
+class TimedPosture(Struct):
+    time: Seconds
+    name: Name
+    description: Description
+    hold: Hold = 0.0
+
+    def milestone(self, latest: float, duration: float, sound: Path | None = None) -> Milestone:
+        """`latest` is a little past the motion's end, since times are rounded."""
+        time = min(check("time", self.time, float, number(0, latest)), duration)
+        return Milestone(time, self.name, self.description, self.hold, sound)
+
+
+class _Milestone(TimedPosture):
+    sound: FileName = ""
+
+
+class _Level(Struct):
+    name: Name
+    tolerance_scale: Annotated[float, number(0.1, 5)] = 1.0
+    hold_scale: Annotated[float, number(0, 10)] = 1.0
+    range_scale: Annotated[float, number(0.1, 1)] = 1.0
+
+
+class _Ways(Struct):
+    """A way that is left out is no fault."""
+
+    less: Annotated[float, _DEGREES] = math.inf
+    more: Annotated[float, _DEGREES] = math.inf
+
+
+class Outline(Struct, kw_only=True):
+    format: Annotated[int, version(FORMAT)]
+    name: Name
+    kind: Annotated[Kind, one_of(list(Kind))]
+    description: Annotated[str, text(LONGEST_DESCRIPTION, 0)] = ""
+    side: Annotated[Side | None, one_of(list(Side))] = None
+    sets: Annotated[int, count(100)] = 1
+    repetitions: Annotated[int, count(1000)] = 1
+    key_angles: Annotated[dict[str, Any], Meta(description="a table, headed [key_angles]")]
+    milestone: Annotated[list[_Milestone], tables(MOST_MILESTONES)] = []
+    level: Annotated[list[_Level], tables(20)] = []
 
 
 def id_for(name: str) -> str:
@@ -43,55 +92,42 @@ def check_id(exercise_id: str) -> str:
     return exercise_id
 
 
-def check_format(fields: Fields) -> None:
-    if (version := fields.count("format", 1000)) > FORMAT:
-        raise fields.error(f"format is {version}, and this Kinesuit reads up to {FORMAT}. Update Kinesuit.")
-
-
-def read_milestone(fields: Fields, time: float, find_sound: SoundFinder) -> Milestone:
-    return Milestone(
-        time,
-        fields.text("name", LONGEST_NAME),
-        fields.text("description", LONGEST_DESCRIPTION),
-        fields.number("hold", 0, 3000, 0),
-        find_sound(fields) if "sound" in fields else None,
-    )
-
-
-def read_timed_milestones(fields: Fields, motion: Motion, find_sound: SoundFinder) -> list[Milestone]:
-    milestones = []
-    for table in fields.tables("milestone", MOST_MILESTONES):
-        table.allow("time", *MILESTONE_KEYS)
-        # The motion's length is quoted to a hundredth of a second, and that must be a valid time.
-        time = min(table.number("time", 0, round(motion.duration + 0.005, 2)), motion.duration)
-        milestones.append(read_milestone(table, time, find_sound))
+def read_timed_milestones(outline: Outline, motion: Motion, find_sound: SoundFinder) -> list[Milestone]:
+    # The motion's length is quoted to a hundredth of a second, and that must be a valid time.
+    latest, milestones = round(motion.duration + 0.005, 2), []
+    for place, table in enumerate(outline.milestone, 1):
+        with naming(f"milestone {place}"):
+            sound = find_sound(table.sound) if table.sound else None
+            milestones.append(table.milestone(latest, motion.duration, sound))
     return sorted(milestones, key=lambda milestone: milestone.time)
 
 
 def read_exercise(
-    fields: Fields, exercise_id: str, motion: Motion, milestones: Sequence[Milestone]
+    outline: Outline, exercise_id: str, motion: Motion, milestones: Sequence[Milestone]
 ) -> Exercise:
     if not 0 < motion.duration <= LONGEST_SECONDS + motion.frame_time or len(motion) > MOST_FRAMES:
-        raise fields.error(
+        raise KinesuitError(
             f"motion must have 2 to {MOST_FRAMES:,} frames and last up to {LONGEST_SECONDS} s."
         )
     if not milestones:
-        raise fields.error("there is no milestone. Add a [[milestone]], or give a [[pose]] a description.")
+        raise KinesuitError("there is no milestone. Add a [[milestone]], or give a [[pose]] a description.")
     for first, second in pairwise(milestones):
         if first.time == second.time:
-            raise fields.error(f"the milestones {first.name} and {second.name} have the same time.")
+            raise KinesuitError(f"the milestones {first.name} and {second.name} have the same time.")
+    with naming("key_angles"):
+        key_angles = _key_angles(fields.keyed(outline.key_angles))
     return Exercise(
         id=check_id(exercise_id),
-        name=fields.text("name", LONGEST_NAME),
-        kind=Kind(fields.choice("kind", list(Kind))),
-        description=fields.text("description", LONGEST_DESCRIPTION, ""),
+        name=outline.name,
+        kind=outline.kind,
+        description=outline.description,
         motion=motion,
         milestones=tuple(milestones),
-        key_angles=_key_angles(fields.table("key_angles")),
-        side=Side(fields.choice("side", list(Side))) if "side" in fields else None,
-        sets=fields.count("sets", 100, 1),
-        repetitions=fields.count("repetitions", 1000, 1),
-        levels=tuple(map(_level, fields.tables("level", 20))) or DEFAULT_LEVELS,
+        key_angles=key_angles,
+        side=outline.side,
+        sets=outline.sets,
+        repetitions=outline.repetitions,
+        levels=tuple(Level(*structs.astuple(level)) for level in outline.level) or DEFAULT_LEVELS,
     )
 
 
@@ -115,12 +151,7 @@ def to_table(exercise: Exercise, name_sound: Callable[[Path], str]) -> dict[str,
             for m in exercise.milestones
         ],
         "level": [
-            {
-                "name": level.name,
-                "tolerance_scale": _tidy(level.tolerance_scale),
-                "hold_scale": _tidy(level.hold_scale),
-                "range_scale": _tidy(level.range_scale),
-            }
+            {key: value if key == "name" else _tidy(value) for key, value in vars(level).items()}
             for level in exercise.levels
         ],
     }
@@ -132,39 +163,29 @@ def _tidy(number: float) -> float:
 
 
 def _tolerance(key: KeyAngle) -> float | dict[str, float]:
-    ways = {way: _tidy(math.degrees(getattr(key, way))) for way in _WAYS if getattr(key, way) < math.inf}
-    return ways["less"] if key.less == key.more else ways
+    ways = {"less": key.less, "more": key.more}
+    degrees = {way: _tidy(math.degrees(radians)) for way, radians in ways.items() if radians < math.inf}
+    return degrees["less"] if key.less == key.more else degrees
 
 
-def _read_tolerance(fields: Fields, key: str) -> list[float]:
-    """One number for both ways, or a table in which a way that is left out is no fault."""
-    if not fields.is_table(key):
-        return [math.radians(fields.number(key, 0.1, 900))] * 2
-    ways = fields.table(key)
-    ways.allow(*_WAYS)
-    if not list(ways):
-        raise ways.error("give less, more or both, such as { less = 15 }.")
-    return [math.radians(ways.number(way, 0.1, 900)) if way in ways else math.inf for way in _WAYS]
+def _read_tolerance(key: str, value: object) -> _Ways:
+    """One number for both ways, or a table of them."""
+    if not isinstance(value, dict):
+        return _Ways(*[check(key, value, float, _DEGREES)] * 2)
+    with naming(key):
+        if not value:
+            raise KinesuitError("give less, more or both, such as { less = 15 }.")
+        return checked(value, _Ways)
 
 
-def _key_angles(fields: Fields) -> tuple[KeyAngle, ...]:
+def _key_angles(tolerances: dict[str, Any]) -> tuple[KeyAngle, ...]:
     keys: dict[str, KeyAngle] = {}
-    for key in fields:
+    for key, value in tolerances.items():
         names = [name for name in (key, f"left_{key}", f"right_{key}") if name in ANGLES]
         if not names:
-            raise fields.error(f"{key!r:.60} is not an angle.{suggestion(key, ANGLES)}")
-        tolerance = _read_tolerance(fields, key)
-        keys |= {name: KeyAngle(name, *tolerance) for name in names if name == key or name not in fields}
+            raise KinesuitError(f"{key!r:.60} is not an angle.{fields.suggestion(key, ANGLES)}")
+        less, more = map(math.radians, structs.astuple(_read_tolerance(key, value)))
+        keys |= {name: KeyAngle(name, less, more) for name in names if name == key or name not in tolerances}
     if not keys:
-        raise fields.error("name at least one angle and its tolerance, such as knee_flexion = 10.")
+        raise KinesuitError("name at least one angle and its tolerance, such as knee_flexion = 10.")
     return tuple(keys.values())
-
-
-def _level(fields: Fields) -> Level:
-    fields.allow("name", "tolerance_scale", "hold_scale", "range_scale")
-    return Level(
-        fields.text("name", LONGEST_NAME),
-        fields.number("tolerance_scale", 0.1, 5, 1),
-        fields.number("hold_scale", 0, 10, 1),
-        fields.number("range_scale", 0.1, 1, 1),
-    )

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from kinesuit.coach.exercise import Milestone
 from kinesuit.coach.exercise.sounds import SOUND_SUFFIXES
-from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_NAME
+from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_HOLD, LONGEST_NAME
 from kinesuit.errors import KinesuitError
 from kinesuit.studio import lessons
 from kinesuit.studio.document import Document
 from kinesuit.studio.take import Mark, Sound
-from kinesuit.studio.take_file import LONGEST_HOLD
 from kinesuit.ui.screens.studio.browser import Browser
 from kinesuit.ui.screens.studio.dialogs import Entry, Form
 from kinesuit.ui.screens.studio.workshop import Workshop

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from kinesuit.formats.toml_file import as_toml
+from kinesuit.formats.toml_writer import as_toml
 
 TYPED = """# From the clinic
 Name = "Squat"  # as on the leaflet
@@ -46,11 +46,23 @@ def test_a_rewritten_file_keeps_its_comments_by_what_they_speak_of(tmp_path, typ
 
 
 @pytest.mark.parametrize(
-    "before", [None, b"a = ", b"\xff", b"mark = 3\nangles = [1]", b"mark = [{name = 'x'}]"]
+    "before",
+    [
+        None,
+        b"a = ",
+        b"\xff",
+        b"mark = 3\nangles = [1]",
+        b"mark = [{name = 'x'}]\nangles = {b = 2, a = 1}\nname = 'y'",
+        b"angles.b.less = 2\nangles.a = 4\nname = 'y'",
+        b"[angles.a]\nless = 2\n[[mark]]\n[angles.b]\nmore = 1\n[[mark]]",
+        b"[angles]\na = {less = 1}\nb = 7",
+        b"[angles]\n[angles.a]\nless = 1\n[angles.b]\nless = 1",
+    ],
 )
 def test_whatever_was_there_the_values_read_back(tmp_path, before):
     path = tmp_path / "a.toml"
     if before:
         path.write_bytes(before)
-    values = {"mark": [{"name": "x", "hold": 1.5}], "angles": {"a": 1}, "name": 'Plié "2" \\ 🧘 [[x]] # y'}
+    angles = {"a": 1, "b": {"more": 3}}
+    values = {"mark": [{"name": "x", "hold": 1.5}], "angles": angles, "name": 'Plié "2" \\ 🧘 [[x]] # y'}
     assert tomllib.loads(as_toml(path, values | {"none": []}, {"mark": "Two\nlines"})) == values
