@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -12,11 +13,13 @@ sets = 2
 knee = 10
 hip = 5
 
+# the stops
 [[milestone]]
 # the hard one
 name = "Down"
 time = 1  # not before
 
+# and back
 [[milestone]]
 name = "Up"  # slowly
 time = 2
@@ -43,6 +46,10 @@ def test_a_rewritten_file_keeps_its_comments_by_what_they_speak_of(tmp_path, typ
         '# the hard one\nname = "Down"\ntime = 3  # not before',
     ):
         assert kept in text
+    assert re.search(r"knee = 12\s+# the stops", text)
+    assert re.search(r'# and back\s+\[\[milestone]]\nname = "Rise"', text)
+    path.write_text(text, encoding="utf-8")
+    assert as_toml(path, {"name": "Half squat"} | rest, {}) == text
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def _copied(sound: Sound, take_path: Path) -> Sound:
     return replace(sound, path=copy)
 
 
-def _marks_of(take: Take, folder: Path) -> _Marks:
+def _marks_of(take: MarkedTake, folder: Path) -> _Marks:
     sounds = [
         _Sound(round(s.time, 6), s.name, s.path.relative_to(folder).as_posix(), round(s.duration, 6))
         for s in take.sounds
