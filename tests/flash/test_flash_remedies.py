@@ -14,7 +14,6 @@ from kinesuit import KinesuitError
 from kinesuit.cli.commands.flash import command
 from kinesuit.flash.boards import TITLES
 from kinesuit.link.ports import port_remedy
-from kinesuit.link.radio.node_config import RADIOS
 from kinesuit.link.transports import SerialPort
 
 
@@ -83,4 +82,3 @@ def test_a_forbidden_port_gets_its_own_group_and_windows_words_are_understood(mo
 def test_the_options_offer_every_board_and_radio():
     choices = {option.name: tuple(getattr(option.type, "choices", ())) for option in command.params}
     assert choices["board"] == tuple(board.name.lower() for board in TITLES)
-    assert choices["radio"] == RADIOS

@@ -21,7 +21,13 @@ class Plan(Struct):
 
 
 def test_a_table_as_people_type_it():
-    typed = {"FORMAT": 1, "name": " Low\n bow ", "Sets": 2.0, "side": "Left ", "stop": [{"Hold-Time": 3}]}
+    typed = {
+        "FORMAT": 1,
+        "name": " Low\n bow ",
+        "Sets": 2.0,
+        "side": "\uff2ceft ",
+        "stop": [{"Hold-Time": 3}],
+    }
     assert checked(typed, Plan) == Plan(1, "Low bow", 2, Side.LEFT, [Stop(3.0)])
 
 

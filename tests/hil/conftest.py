@@ -30,7 +30,7 @@ def host(request, target, need, tmp_path, bench):
             port_name = bench.port
         elif target != "board":
             need(*TOOLS[target])
-            terminal = pytest.importorskip("kinesuit.link.firmware.pseudo_terminal", exc_type=ImportError)
+            terminal = pytest.importorskip("harness.pseudo_terminal", exc_type=ImportError)
             port_name = stack.enter_context(terminal.serial_port_of(program(target, tmp_path)))
         elif "PYTEST_XDIST_WORKER" in os.environ:
             pytest.fail("One board serves one process: add -n 0.", pytrace=False)

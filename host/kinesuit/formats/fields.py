@@ -5,6 +5,7 @@ A table is a `msgspec.Struct` whose fields each carry a rule, as in `hold: Annot
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Collection
 from functools import cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin
@@ -21,7 +22,7 @@ _fields_of = cache(msgspec.structs.fields)
 
 def as_key(text: str) -> str:
     """Letter case does not matter, and a space or hyphen is as good as an underscore."""
-    return re.sub(r"[\s_-]+", "_", text.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

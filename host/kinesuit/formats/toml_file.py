@@ -20,11 +20,11 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def toml_text(path: Path) -> str:
-    with path.open("rb") as file:
-        content = file.read(LARGEST_FILE + 1)
-    if len(content) > LARGEST_FILE:
-        raise KinesuitError(f"the file can be up to {LARGEST_FILE // 10**6} MB.")
     try:
-        return content.decode("utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(LARGEST_FILE + 1)
     except UnicodeDecodeError:
         raise KinesuitError("this is not UTF-8 text. Save it as UTF-8.") from None
+    if len(text) > LARGEST_FILE:
+        raise KinesuitError(f"the file can be up to {LARGEST_FILE // 10**6} MB.")
+    return text

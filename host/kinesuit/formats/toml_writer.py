@@ -25,7 +25,7 @@ def as_toml(path: Path, values: Mapping[str, Any], comments: Mapping[str, str]) 
             values[key] = {name: _inline(value) for name, value in table.items()}
     # Where there is no file, or it is not TOML before or after the changes, a new one takes its place.
     with suppress(KinesuitError, OSError, TOMLKitError, tomllib.TOMLDecodeError):
-        document = tomlkit.parse(toml_text(path).replace("\r\n", "\n").rstrip() + "\n")
+        document = tomlkit.parse(toml_text(path).rstrip() + "\n")
         _update(document, values)
         tomllib.loads(text := document.as_string())
         return text

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from kinesuit.link.segments import Side
 from kinesuit.motion import quaternion
 from kinesuit.motion.angles import ANGLES, joint_angles
 from kinesuit.motion.pose import Motion
@@ -22,7 +23,7 @@ def _groups() -> dict[str, dict[str, str]]:
     groups: dict[str, dict[str, str]] = {}
     for name, angle in ANGLES.items():
         side, _, rest = angle.label.partition(" ")
-        title, curve = (rest, side) if side in ("left", "right") else (angle.label, "angle")
+        title, curve = (rest, side) if side in list(Side) else (angle.label, "angle")
         groups.setdefault(title.capitalize(), {})[curve.capitalize()] = name
     return groups
 

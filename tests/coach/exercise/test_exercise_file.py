@@ -64,6 +64,7 @@ def test_a_released_exercise_keeps_the_hash_by_which_stores_know_it():
     "retyped",
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("\n", " \t\n\n").rstrip(),
         lambda text: re.sub(r"(?m)^[\w\[\]]+", lambda key: key[0].upper().replace("_", "-"), text),
         lambda text: text.replace('"rehabilitation"', "' Rehabilitation'").replace(

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from harness.pseudo_terminal import serial_port_of
 from kinesuit.link.events import RawSample
 from kinesuit.link.firmware import program
-from kinesuit.link.firmware.pseudo_terminal import serial_port_of
 from kinesuit.link.firmware.replay import replay
 from kinesuit.link.recording import SampleFeed
 from kinesuit.link.recording.injection import FedLink

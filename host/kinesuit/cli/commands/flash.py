@@ -6,9 +6,9 @@ import click
 from kinesuit import app
 from kinesuit.cli.options.values import one_of
 from kinesuit.cli.terminal.observer import TERMINAL
+from kinesuit.link.radio import RADIOS
 
 _BOARDS = ("teensy40", "teensy41", "esp32", "esp32s3", "pico2w")
-_RADIOS = ("usb", "wifi", "espnow", "bridge")
 
 
 def _pins(text: str) -> tuple[int, int]:
@@ -24,7 +24,7 @@ def _pins(text: str) -> tuple[int, int]:
 )
 @click.option(
     "--radio",
-    type=one_of(*_RADIOS),
+    type=one_of(*RADIOS),
     help="How a node reaches this computer. A bridge stays on USB and relays espnow nodes.  [default: usb]",
 )
 @click.option("--network", metavar="NAME", help="The 2.4 GHz Wi-Fi network.  [default: asked]")

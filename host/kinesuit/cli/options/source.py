@@ -11,6 +11,7 @@ import click
 from kinesuit.cli.options.firmware import firmware_options
 from kinesuit.cli.options.values import one_of
 from kinesuit.cli.terminal.observer import TERMINAL
+from kinesuit.motion import STILL_POSES
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.kinds import KINDS_IN_WORDS
 
@@ -38,7 +39,7 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option(
         "--pose",
-        type=one_of("standing", "t-pose"),
+        type=one_of(*STILL_POSES),
         default="standing",
         show_default=True,
         help="The still pose that calibration starts from.",

@@ -3,7 +3,7 @@
 import io
 from pathlib import Path
 
-from kinesuit.errors import KinesuitError
+from kinesuit.errors import KinesuitError, naming
 
 SOUND_SUFFIXES = (".wav", ".ogg", ".flac", ".mp3")
 LARGEST_SOUND = 10_000_000
@@ -11,11 +11,8 @@ LONGEST_SOUND_SECONDS = 120
 
 
 def read_sound(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_SOUND + 1)
-    except OSError as error:
-        raise KinesuitError(f"{path}: {error.strerror}") from error
+    with naming(path), path.open("rb") as file:
+        content = file.read(LARGEST_SOUND + 1)
     check_sound(path.name, content)
     return content
 

@@ -16,10 +16,10 @@ import msgspec
 from kinesuit.errors import KinesuitError
 from kinesuit.folders import data_folder
 from kinesuit.formats.files import replacing
+from kinesuit.link.radio import RADIOS
 
 CONFIG_NAME = "config.json"
 """Beside main.py on the node."""
-RADIOS = ("usb", "wifi", "espnow", "bridge")
 UDP_PORT = 19283
 
 _VERSION = 1

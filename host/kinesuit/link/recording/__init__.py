@@ -14,7 +14,6 @@ from kinesuit.formats.spreadsheet import open_text
 from kinesuit.link.events import RawSample
 
 COLUMNS = ("t", "sensor", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz")
-SUFFIXES = (".csv", ".csv.gz")
 _ROWS_AT_A_TIME = 4096
 
 
@@ -69,10 +68,6 @@ class Recording:
 
     def feed(self) -> SampleFeed:
         return SampleFeed(self.sensors, float(self.times[0]), self.instants())
-
-
-def is_recording(path: Path) -> bool:
-    return path.name.lower().endswith(SUFFIXES)
 
 
 def recording_name(path: Path) -> str:

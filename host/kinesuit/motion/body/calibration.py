@@ -12,12 +12,10 @@ import numpy as np
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
-from kinesuit.motion import quaternion
+from kinesuit.motion import STILL_POSES, quaternion
 from kinesuit.motion.body.parts import ARMS
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array, Y, Z
-
-STILL_POSES = ("standing", "t-pose")
 
 STILL_TOLERANCE = np.radians(6)
 """How far a sensor may stray while the wearer holds still. People sway by two or three degrees."""

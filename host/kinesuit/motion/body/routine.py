@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kinesuit.link.segments import Segment
+from kinesuit.link.segments import Segment, Side
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.body.calibration import still_pose
 from kinesuit.motion.floor import standing_height
@@ -66,9 +66,9 @@ _STEPS = (
                 f"lift your {side} heel behind you": _one(side, -70, "shank", "foot"),
             }
         )
-        for side in ("left", "right")
+        for side in Side
     ),
-    *(Step({f"lift your {side} knee": _one(side, 60, "thigh")}) for side in ("left", "right")),
+    *(Step({f"lift your {side} knee": _one(side, 60, "thigh")}) for side in Side),
     Step(
         {"bow": {Segment.PELVIS: -25, Segment.TRUNK: -40}, "reach forwards": _both(70, *_WHOLE_ARM)},
         incidental={Segment.HEAD: -40},
