@@ -84,15 +84,6 @@
 #define KS_DETECTOR_FLIGHT_TIME 2U
 #define KS_DETECTOR_FUSED 3U
 
-/* What Configure sets and Query reads. The spec gives each one's range and default. */
-#define KS_SETTING_FILTER 1U
-#define KS_SETTING_DETECTOR 2U
-#define KS_SETTING_AVERAGE_WINDOW 3U
-#define KS_SETTING_RAW 4U
-#define KS_SETTING_MAGNETOMETER 5U
-#define KS_SETTING_RATE 6U
-#define KS_SETTING_SEGMENT 7U
-
 /* How a command ended. */
 #define KS_RESULT_OK 0U
 #define KS_RESULT_UNSUPPORTED 1U
@@ -105,6 +96,38 @@
 #define KS_RESET_KIND_STORED 0U
 #define KS_RESET_KIND_DEFAULTS 1U
 #define KS_RESET_KIND_REBOOT 2U
+
+/* What Configure sets and Query reads. */
+#define KS_SETTING_FILTER 1U
+#define KS_SETTING_DETECTOR 2U
+#define KS_SETTING_AVERAGE_WINDOW 3U
+#define KS_SETTING_RAW 4U
+#define KS_SETTING_MAGNETOMETER 5U
+#define KS_SETTING_RATE 6U
+#define KS_SETTING_SEGMENT 7U
+
+#define KS_LAST_SETTING 7U
+
+typedef struct {
+    uint32_t lowest;
+    uint32_t highest;
+    uint32_t initial; /* the default */
+    uint8_t stored;   /* 1 if Store keeps it */
+} ks_limits;
+
+/* Null if there is no such setting. */
+static inline const ks_limits* ks_limits_of(uint8_t setting) {
+    static const ks_limits limits[KS_LAST_SETTING] = {
+        {0U, 1U, 0U, 1U}, /* filter */
+        {0U, 3U, 0U, 1U}, /* detector */
+        {0U, 100U, 0U, 1U}, /* average_window */
+        {0U, 1U, 0U, 0U}, /* raw */
+        {0U, 1U, 1U, 1U}, /* magnetometer */
+        {25U, 1000U, 100U, 1U}, /* rate */
+        {0U, 15U, 0U, 1U}, /* segment */
+    };
+    return setting >= 1 && setting <= KS_LAST_SETTING ? &limits[setting - 1] : NULL; /* NOLINT: this is C */
+}
 
 /* Reads little-endian values. Past the end it reads zeros, which is how fields added later default. */
 typedef struct {

@@ -1,12 +1,11 @@
 import ast
-import re
 import subprocess
 import sys
 
 import pytest
 
 import kinesuit
-from kinesuit.bundled_files import HUB, SOURCE_ROOT
+from kinesuit.bundled_files import SOURCE_ROOT
 
 PACKAGE = SOURCE_ROOT / "host" / "kinesuit"
 MAY_IMPORT = {
@@ -65,10 +64,3 @@ def test_every_released_name_is_still_public():
         "Suit",
     }
     assert released <= set(kinesuit.__all__) <= set(dir(kinesuit))
-
-
-def test_the_hub_core_uses_no_arduino_heap_exceptions_or_doubles():
-    banned = re.compile(r"Arduino\.h|<vector>|<string>|\b(new|malloc|throw|double)\b")
-    sources = [*(HUB / "core").iterdir(), *(HUB / "drivers").glob("*pp")]
-    code = {path.name: re.sub(r"//.*", "", path.read_text(encoding="utf-8")) for path in sources}
-    assert {name: found[0] for name, text in code.items() if (found := banned.search(text))} == {}

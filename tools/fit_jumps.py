@@ -1,6 +1,6 @@
 """Fit the jump rule's calm speed and jostle cost, and score the fit with each person held out.
 
-Copy the printed values into jump_rule.hpp and jump_rule.py. The rule and the launches are the node
+Copy the printed values into each firmware's core/jumps/rule. The rule and the launches are the node
 firmware's own, and the orientations are the hub's.
 """
 
@@ -22,9 +22,9 @@ from kinesuit.motion.quaternion import Array
 
 sys.path.append(str(NODE))
 
-from core.jump_launch import Launch
-from core.jump_push import PushDetector
-from core.jump_rule import speed_needed
+from core.jumps.launch import Launch
+from core.jumps.push import PushDetector
+from core.jumps.rule import speed_needed
 
 Launches = list[tuple[float, Launch]]
 

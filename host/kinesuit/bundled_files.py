@@ -9,9 +9,14 @@ HUB = SOURCE_ROOT / "firmware" / "hub"
 NODE = SOURCE_ROOT / "firmware" / "node"
 PROTOCOL = SOURCE_ROOT / "protocol"
 
-_DESKTOP_ONLY = ("desktop", "cpython", "unix")
+_NOT_FOR_BOARDS = ("desktop", "cpython", "unix", "example")
+
+
+def hub_sources(folder: str) -> list[Path]:
+    """The C++ to compile from one of the hub's folders."""
+    return sorted(path for path in (HUB / folder).rglob("*.cpp") if path.stem != "example")
 
 
 def node_sources() -> list[Path]:
     """Those that go on a board. `tools/check` runs this file by itself, so it imports nothing of ours."""
-    return sorted(path for path in NODE.rglob("*.py") if not path.stem.startswith(_DESKTOP_ONLY))
+    return sorted(path for path in NODE.rglob("*.py") if not path.stem.startswith(_NOT_FOR_BOARDS))

@@ -44,3 +44,34 @@ def test_released_messages_keep_their_layout(number):
 
 def test_the_hosts_segments_are_the_wires():
     assert [segment.name for segment in Segment] == [segment.name for segment in messages.Segment][1:]
+
+
+def test_released_settings_keep_their_numbers_and_defaults_and_lose_no_value():
+    released = {
+        "FILTER": (1, 0, 1, 0),
+        "DETECTOR": (2, 0, 3, 0),
+        "AVERAGE_WINDOW": (3, 0, 100, 0),
+        "RAW": (4, 0, 1, 0),
+        "MAGNETOMETER": (5, 0, 1, 1),
+        "RATE": (6, 25, 1000, 100),
+        "SEGMENT": (7, 0, 15, 0),
+    }
+    for name, (number, lowest, highest, default) in released.items():
+        limits = messages.LIMITS[messages.Setting[name]]
+        assert (messages.Setting[name], limits.default) == (number, default)
+        assert limits.lowest <= lowest and limits.highest >= highest
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "complaint"),
+    [
+        ("default = 100", "default = 10", "outside its range"),
+        ("fused = 3", "fused = 4", "no gaps"),
+        ("[settings.rate]\nid = 6", "[settings.rate]\nid = 5", "numbered from 1"),
+    ],
+)
+def test_a_setting_that_firmware_could_not_check_is_refused(tmp_path, right, wrong, complaint):
+    text = (generate.ROOT / "protocol" / "messages.toml").read_text(encoding="utf-8")
+    (tmp_path / "messages.toml").write_text(text.replace(right, wrong), encoding="utf-8")
+    with pytest.raises(ValueError, match=complaint):
+        generate.definition.load(tmp_path / "messages.toml")

@@ -1,8 +1,24 @@
 """C99 message code, for the hub and for other hosts."""
 
-from codegen.definition import NOTICE, Definition, Field, Message
+from codegen.definition import NOTICE, Definition, Field, Message, Setting
 
 _TYPES = {"u8": "uint8_t", "u16": "uint16_t", "u32": "uint32_t", "f32": "float"}
+
+_LIMITS = """
+typedef struct {
+    uint32_t lowest;
+    uint32_t highest;
+    uint32_t initial; /* the default */
+    uint8_t stored;   /* 1 if Store keeps it */
+} ks_limits;
+
+/* Null if there is no such setting. */
+static inline const ks_limits* ks_limits_of(uint8_t setting) {
+    static const ks_limits limits[KS_LAST_SETTING] = {
+ROWS
+    };
+    return setting >= 1 && setting <= KS_LAST_SETTING ? &limits[setting - 1] : NULL; /* NOLINT: this is C */
+}"""
 
 _CURSORS = """
 /* Reads little-endian values. Past the end it reads zeros, which is how fields added later default. */
@@ -74,7 +90,7 @@ def emit(definition: Definition) -> str:
     lines += ["", *_defines(definition.constants)]
     for enum in definition.enums:
         lines += ["", f"/* {enum.doc} */", *_defines(enum.constants())]
-    lines.append(_CURSORS)
+    lines += [*_settings(definition.settings), _CURSORS]
     for message in definition.messages:
         lines += _message(message)
     return "\n".join([*lines, "#endif", ""])
@@ -82,6 +98,14 @@ def emit(definition: Definition) -> str:
 
 def _defines(constants: dict[str, int]) -> list[str]:
     return [f"#define KS_{name} {value}U" for name, value in constants.items()]
+
+
+def _settings(settings: list[Setting]) -> list[str]:
+    rows = [
+        f"        {{{s.lowest}U, {s.highest}U, {s.default}U, {s.stored:d}U}}, /* {s.name} */"
+        for s in settings
+    ]
+    return ["", *_defines({"LAST_SETTING": len(settings)}), _LIMITS.replace("ROWS", "\n".join(rows))]
 
 
 def _each(field: Field, statement: str) -> str:

@@ -5,6 +5,7 @@ import struct
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 NOTICE = "Generated from protocol/messages.toml by tools/generate.py. Do not edit."
 STRUCT_CODES = {"u8": "B", "u16": "H", "u32": "I", "f32": "f"}
@@ -78,9 +79,22 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Setting:
+    name: str
+    id: int
+    doc: str
+    lowest: int
+    highest: int
+    default: int
+    stored: bool
+    enum: Enum | None
+
+
+@dataclass(frozen=True)
 class Definition:
     constants: dict[str, int]
     enums: list[Enum]
+    settings: list[Setting]
     messages: list[Message]
 
 
@@ -91,6 +105,20 @@ def _field(name: str, kind: str, doc: str) -> Field:
     return Field(name, match[1], int(match[2] or 1), match[3] or "", doc)
 
 
+def _setting(name: str, entry: dict[str, Any], constants: dict[str, int], enums: dict[str, Enum]) -> Setting:
+    if enum := enums[entry["values"]] if "values" in entry else None:
+        numbers = sorted(enum.values.values())
+        lowest, highest, default = numbers[0], numbers[-1], enum.values[entry["default"]]
+        if numbers != list(range(lowest, highest + 1)):
+            raise ValueError(f"setting {name} is checked as a range, so its values must have no gaps")
+    else:
+        lowest, highest = (constants[end] if isinstance(end, str) else end for end in entry["range"])
+        default = entry["default"]
+    if not lowest <= default <= highest:
+        raise ValueError(f"setting {name} has a default outside its range")
+    return Setting(name, entry["id"], entry["doc"], lowest, highest, default, entry.get("stored", True), enum)
+
+
 def load(path: Path) -> Definition:
     source = tomllib.loads(path.read_text(encoding="utf-8"))
     messages = [
@@ -99,4 +127,9 @@ def load(path: Path) -> Definition:
     ]
     if len({message.id for message in messages}) < len(messages):
         raise ValueError("two messages share an id")
-    return Definition(source["constants"], [Enum(name, **e) for name, e in source["enums"].items()], messages)
+    constants, enums = source["constants"], {name: Enum(name, **e) for name, e in source["enums"].items()}
+    settings = [_setting(name, entry, constants, enums) for name, entry in source["settings"].items()]
+    if [setting.id for setting in settings] != list(range(1, len(settings) + 1)):
+        raise ValueError("settings must be numbered from 1, in order")
+    names = Enum("Setting", "What Configure sets and Query reads.", {s.name: s.id for s in settings})
+    return Definition(constants, [*enums.values(), names], settings, messages)

@@ -2,7 +2,7 @@
 
 import struct
 
-from codegen.definition import NOTICE, Definition, Message
+from codegen.definition import NOTICE, Definition, Message, Setting
 
 
 def emit(definition: Definition) -> str:
@@ -17,8 +17,21 @@ def emit(definition: Definition) -> str:
     lines += ["", "# Values"]
     for enum in definition.enums:
         values = ", ".join(f"{value} `{name}`" for name, value in enum.values.items())
-        lines += ["", f"## {enum.name}", "", enum.doc, "", values]
+        body = _settings(definition.settings) if enum.name == "Setting" else [values]
+        lines += ["", f"## {enum.name}", "", enum.doc, "", *body]
     return "\n".join([*lines, ""])
+
+
+def _settings(settings: list[Setting]) -> list[str]:
+    rows = ["| Number | Setting | Values | Default | Stored | Meaning |", "|---|---|---|---|---|---|"]
+    for setting in settings:
+        values, default = f"{setting.lowest:,} to {setting.highest:,}", str(setting.default)
+        if enum := setting.enum:
+            values = f"[{enum.name}](#{enum.name.lower()})"
+            default = next(f"`{name}`" for name, value in enum.values.items() if value == setting.default)
+        stored = "Yes" if setting.stored else "No"
+        rows.append(f"| {setting.id} | `{setting.name}` | {values} | {default} | {stored} | {setting.doc} |")
+    return rows
 
 
 def _fields(message: Message) -> list[str]:

@@ -19,6 +19,12 @@ def emit(definition: Definition) -> str:
     ids = {message.snake.upper(): message.id for message in definition.messages}
     for constants in (definition.constants, *(enum.constants() for enum in definition.enums), ids):
         lines += ["", *(f"{name} = {value}" for name, value in constants.items())]
+    lines += ["", "# Lowest, highest and default.", "LIMITS = {"]
+    lines += [
+        f"    SETTING_{s.name.upper()}: ({s.lowest}, {s.highest}, {s.default})," for s in definition.settings
+    ]
+    stored = [f"    SETTING_{s.name.upper()}," for s in definition.settings if s.stored]
+    lines += ["}", "STORED_SETTINGS = (", *stored, ")"]
     lines.append(_PADDED.rstrip())
     for message in definition.messages:
         lines += _message(message)

@@ -1,6 +1,17 @@
 """The host's message code: one frozen dataclass a message."""
 
-from codegen.definition import NOTICE, Definition, Message
+from codegen.definition import NOTICE, Definition, Message, Setting
+
+_LIMITS = """
+@dataclass(frozen=True, slots=True)
+class Limits:
+    lowest: int
+    highest: int
+    default: int
+    names: type[IntEnum] | None = None
+
+
+LIMITS = {"""
 
 _BASE = '''
 @dataclass(frozen=True, slots=True)
@@ -33,7 +44,7 @@ def emit(definition: Definition) -> str:
             "",
         ]
         lines += [f"    {name.upper()} = {value}" for name, value in enum.values.items()]
-    lines += ["", _BASE]
+    lines += ["", _LIMITS, *map(_limits, definition.settings), "}", "", _BASE]
     for message in definition.messages:
         lines += _message(message)
     lines += [
@@ -42,6 +53,12 @@ def emit(definition: Definition) -> str:
         "}",
     ]
     return "\n".join([*lines, ""])
+
+
+def _limits(setting: Setting) -> str:
+    names = f", {setting.enum.name}" if setting.enum else ""
+    numbers = f"{setting.lowest}, {setting.highest}, {setting.default}"
+    return f"    Setting.{setting.name.upper()}: Limits({numbers}{names}),"
 
 
 def _message(message: Message) -> list[str]:

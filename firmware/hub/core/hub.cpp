@@ -1,6 +1,6 @@
 #include "core/hub.hpp"
 
-#include "core/storage.hpp"
+#include "core/settings/storage.hpp"
 
 namespace kinesuit {
 namespace {
@@ -54,10 +54,11 @@ bool Hub::poll_chips() {
         }
         return false;
     }
-    const uint32_t period_us = 1'000'000 / settings_.rate_hz;
+    const uint32_t rate_hz = settings_.values[KS_SETTING_RATE];
+    const uint32_t period_us = 1'000'000 / rate_hz;
     next_report_us_ = (static_cast<uint32_t>(late_us) < period_us ? next_report_us_ : now_us_) + period_us;
     if (chips_ != nullptr) {
-        chips_->poll(settings_.rate_hz, tracker_);
+        chips_->poll(rate_hz, tracker_);
     }
     now_us_ = board_.now_us();
     tracker_.report(now_us_);

@@ -5,7 +5,7 @@
 
 #include "core/board.hpp"
 #include "core/outbox.hpp"
-#include "core/settings.hpp"
+#include "core/settings/settings.hpp"
 #include "core/tracker.hpp"
 #include "kinesuit.h"
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/vector.hpp"
+#include "core/fusion/vector.hpp"
 
 namespace kinesuit {
 

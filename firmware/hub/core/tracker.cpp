@@ -5,6 +5,13 @@
 namespace kinesuit {
 namespace {
 
+// Detectors and segments are cast from the wire's numbers.
+static_assert(JumpMethod{KS_DETECTOR_PUSH} == JumpMethod::kPush &&
+              JumpMethod{KS_DETECTOR_FREE_FALL} == JumpMethod::kFreeFall &&
+              JumpMethod{KS_DETECTOR_FLIGHT_TIME} == JumpMethod::kFlightTime &&
+              JumpMethod{KS_DETECTOR_FUSED} == JumpMethod::kFused);
+static_assert(JumpPlace{KS_SEGMENT_HEAD - KS_SEGMENT_PELVIS} == JumpPlace::kHead);
+
 constexpr uint16_t bit_of(uint8_t sensor) { return static_cast<uint16_t>(1U << sensor); }
 
 }  // namespace
@@ -85,7 +92,7 @@ void Tracker::restart_filters(uint8_t sensor) {
 }
 
 void Tracker::send_raw(uint8_t sensor, const Sample& sample) {
-    if (settings_.raw == 0 || outbox_.sheds_telemetry()) {
+    if (settings_.values[KS_SETTING_RAW] == 0 || outbox_.sheds_telemetry()) {
         return;
     }
     const Vector3& gyro = sample.gyro;
@@ -133,8 +140,9 @@ void Tracker::watch_for_jumps(uint8_t sensor, uint32_t time_us) {
         return;
     }
     const auto place = static_cast<JumpPlace>(segment - KS_SEGMENT_PELVIS);
-    const JumpNews news =
-        jumps_.update(place, time_us, sensors_[sensor].accel(), sensors_[sensor].orientation());
+    const Vector3& accel = sensors_[sensor].accel();
+    const Quaternion q = sensors_[sensor].orientation();
+    const JumpNews news = jumps_.update(place, time_us, {accel.x, accel.y, accel.z}, {q.w, q.x, q.y, q.z});
     if (news.took_off) {
         const ks_takeoff message{sensor, news.takeoff_us, time_us};
         ks_put_takeoff(outbox_.room_for(KS_TAKEOFF_SIZE), &message);

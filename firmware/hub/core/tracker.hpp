@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "core/jumps.hpp"
+#include "core/jumps/jumps.hpp"
 #include "core/outbox.hpp"
-#include "core/sensor.hpp"
+#include "core/sensor/sensor.hpp"
 
 namespace kinesuit {
 
@@ -28,7 +28,9 @@ class Tracker final : public SampleSink {
     void restart();
     void restart_filters();
     void restart_filters(uint8_t sensor);
-    void restart_jumps() { jumps_ = WearerJumps{static_cast<JumpMethod>(settings_.detector)}; }
+    void restart_jumps() {
+        jumps_ = WearerJumps{static_cast<JumpMethod>(settings_.values[KS_SETTING_DETECTOR])};
+    }
 
   private:
     void send_raw(uint8_t sensor, const Sample& sample);

@@ -53,14 +53,14 @@ bool Imu::glance() {
 
 void Imu::probe_for_magnetometer() {
     if (in_step_) {
-        magnetometer_.probe_for_lis2mdl(wiring_, place_.port, board_.now_us());
+        magnetometer_.probe(wiring_, place_.port, board_.now_us());
     }
 }
 
 bool Imu::continue_setup() {
     while (wait_us_ == 0 && steps_done_ < type_.setup.size) {
         const SetupStep& step = type_.setup.rows[steps_done_++];
-        if (!(step.target_register == kReadTrim ? magnetometer_.adopt_ak8963(wiring_, place_)
+        if (!(step.target_register == kReadTrim ? magnetometer_.adopt(wiring_, *type_.magnetometer, place_)
                                                 : wiring_.write(place_, step.target_register, step.value))) {
             return false;
         }
@@ -72,8 +72,7 @@ bool Imu::continue_setup() {
 
 bool Imu::start(size_t speed, SampleSink& sink) {
     // These steps alone would wake a chip that has lost power, but with the wrong ranges.
-    uint8_t witness = 0;
-    if (!wiring_.read(place_, type_.witness.target_register, &witness, 1) || witness != type_.witness.value) {
+    if (wiring_.read_byte(place_, type_.witness.target_register) != type_.witness.value) {
         return false;
     }
     for (const StartStep& step : type_.start) {
@@ -110,10 +109,12 @@ void Imu::read_fifo(SampleSink& sink) {
     magnetometer_.read(wiring_, now_us);
     for (size_t offset = 0; offset < size; offset += fifo.sample_size) {
         Sample sample;
-        in_step_ = type_.decode(bytes + offset, sample);
+        in_step_ = fifo.decode(bytes + offset, sample.gyro, sample.accel);
         if (!in_step_) {
             return;
         }
+        sample.gyro = sample.gyro * type_.gyro_scale;
+        sample.accel = sample.accel * type_.accel_scale;
         sample.time_us = clock_.take();
         magnetometer_.add_field(sample);
         sink.on_sample(sensor_, type_.chip, sample);
@@ -126,15 +127,13 @@ int32_t Imu::count_waiting() {
     const Fifo& fifo = type_.fifo;
     uint8_t bytes[2] = {};
     uint32_t before_us = 0;
-    // Only the ICM's second answer can be trusted (TDK's AN-000364).
-    for (int reads = fifo.layout == Layout::kIcm ? 2 : 1; reads > 0; reads--) {
+    for (int reads = fifo.count_reads; reads > 0; reads--) {
         before_us = board_.now_us();
         if (!wiring_.read(place_, fifo.count_register, bytes, sizeof bytes)) {
             return -1;
         }
     }
-    const int count = fifo.layout == Layout::kMpu ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
-    const int32_t waiting = (count & fifo.count_mask) / fifo.counts_per_sample;
+    const int32_t waiting = fifo.samples_in(bytes);
     if (waiting < fifo.capacity) {
         clock_.observe(waiting, before_us, board_.now_us());
     }

@@ -6,7 +6,7 @@
 
 #include "core/board.hpp"
 #include "core/sample.hpp"
-#include "drivers/imu_types.hpp"
+#include "drivers/chip_types.hpp"
 #include "drivers/magnetometer.hpp"
 #include "drivers/sample_clock.hpp"
 #include "drivers/wiring.hpp"

@@ -1,20 +1,21 @@
-// An IMU's magnetometer, if it has one: the AK8963 inside an MPU, or a LIS2MDL on the same port.
+// An IMU's magnetometer, if it has one: inside it, or on the same port.
 #pragma once
 
 #include <cstdint>
 
 #include "core/sample.hpp"
+#include "drivers/chip_types.hpp"
 #include "drivers/wiring.hpp"
 
 namespace kinesuit {
 
 class Magnetometer {
   public:
-    // Once the MPU has fetched the AK8963's trim. False if the MPU did not answer.
-    bool adopt_ak8963(Wiring& wiring, Place mpu);
+    // Once the IMU has fetched its own magnetometer's trim. False if the IMU did not answer.
+    bool adopt(Wiring& wiring, const MagnetometerType& type, Place imu);
 
     // Does nothing if there is a magnetometer already.
-    void probe_for_lis2mdl(Wiring& wiring, uint8_t port, uint32_t now_us);
+    void probe(Wiring& wiring, uint8_t port, uint32_t now_us);
 
     void read(Wiring& wiring, uint32_t now_us);
 
@@ -22,11 +23,9 @@ class Magnetometer {
     void add_field(Sample& sample) const;
 
   private:
-    enum class Kind : uint8_t { kNone, kAk8963, kLis2mdl };
-
-    Kind kind_ = Kind::kNone;
+    const MagnetometerType* type_ = nullptr;
     Place place_;
-    Vector3 scale_;  // µT a count, along the AK8963's own axes
+    Vector3 scales_;  // µT a count, along the chip's own axes
     Vector3 field_;
     uint32_t read_us_ = 0;
     bool has_field_ = false;

@@ -11,7 +11,9 @@ constexpr size_t kMostLoad = 12;
 constexpr uint32_t kGlanceGapUs = 10'000;
 constexpr uint32_t kGlanceStepUs = 6181;
 
-constexpr uint8_t kLowAddresses[] = {0x68, 0x6A};
+Place place_of(uint8_t sensor, const ImuType& type) {
+    return {static_cast<uint8_t>(sensor / 2), static_cast<uint8_t>(type.address + sensor % 2)};
+}
 
 }  // namespace
 
@@ -74,31 +76,31 @@ void SensorArray::probe(uint8_t sensor) {
         }
         return;
     }
-    for (const uint8_t low_address : kLowAddresses) {
-        const Place place{static_cast<uint8_t>(sensor / 2), static_cast<uint8_t>(low_address + sensor % 2)};
-        const ImuType* type = identify(place);
-        if (type != nullptr && !wiring_.is_echo(place, type->id_register)) {
-            imu.emplace(board_, wiring_, *type, place, sensor);
-            ever_found_[sensor] = true;
-            return;
-        }
+    if (const ImuType* type = identify(sensor)) {
+        imu.emplace(board_, wiring_, *type, place_of(sensor, *type), sensor);
+        ever_found_[sensor] = true;
     }
 }
 
-const ImuType* SensorArray::identify(Place place) {
-    int asked_register = -1;
-    uint8_t id = 0;
-    for (const ImuType& type : imu_types()) {
-        if (type.address != (place.address & ~1)) {
-            continue;
-        }
-        // An ICM may ignore its first transfer after power-up (TDK's AN-000364). The next round finds it.
-        if (type.id_register != asked_register && !wiring_.read(place, type.id_register, &id, 1)) {
-            return nullptr;
-        }
-        asked_register = type.id_register;
-        if (id == type.id) {
-            return &type;
+// An ICM may ignore its first transfer after power-up (TDK's AN-000364). The next round finds it.
+const ImuType* SensorArray::identify(uint8_t sensor) {
+    const ImuType* asked = nullptr;
+    int answer = -1;  // while negative, nothing more is asked at that address
+    for (const auto family : families()) {
+        for (const ImuType& type : family().imus) {
+            const Place place = place_of(sensor, type);
+            const uint8_t id_register = type.identity.target_register;
+            if (asked == nullptr || asked->address != type.address ||
+                (answer >= 0 && asked->identity.target_register != id_register)) {
+                asked = &type;
+                answer = wiring_.read_byte(place, id_register);
+            }
+            if (answer == type.identity.value) {
+                if (!wiring_.is_echo(place, id_register)) {
+                    return &type;
+                }
+                answer = -1;
+            }
         }
     }
     return nullptr;

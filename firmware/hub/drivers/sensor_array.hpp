@@ -1,7 +1,7 @@
 // Every sensor on a board's buses.
 //
 // A sensor's number is twice its port (see wiring.hpp), plus one if its address pin is high.
-// A port's LIS2MDL belongs to its even-numbered sensor.
+// A port's magnetometer belongs to its even-numbered sensor.
 #pragma once
 
 #include <bitset>
@@ -29,7 +29,7 @@ class SensorArray final : public Chips {
   private:
     size_t speed_for(uint32_t report_rate_hz) const;
     void probe(uint8_t sensor);
-    const ImuType* identify(Place place);
+    const ImuType* identify(uint8_t sensor);
 
     Board& board_;
     Wiring wiring_;

@@ -26,6 +26,11 @@ bool Wiring::read(Place place, uint8_t first_register, uint8_t* bytes, size_t si
     return reach(place.port) && transfer(bus_of(place.port), place.address, &first_register, 1, bytes, size);
 }
 
+int Wiring::read_byte(Place place, uint8_t target_register) {
+    uint8_t value = 0;
+    return read(place, target_register, &value, 1) ? value : -1;
+}
+
 bool Wiring::write(Place place, uint8_t target_register, uint8_t value) {
     const uint8_t bytes[] = {target_register, value};
     return reach(place.port) && transfer(bus_of(place.port), place.address, bytes, 2, nullptr, 0);

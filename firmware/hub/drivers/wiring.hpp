@@ -25,6 +25,7 @@ class Wiring {
     uint32_t faults() const { return faults_; }
 
     bool read(Place place, uint8_t first_register, uint8_t* bytes, size_t size);
+    int read_byte(Place place, uint8_t target_register);  // negative if the chip did not answer
     bool write(Place place, uint8_t target_register, uint8_t value);
 
     // Whether a chip that answers here is really on port 0: one wired ahead of the switch shows on all.

@@ -1,9 +1,9 @@
 """What the two boards that are really desktop processes share."""
 
-from core.board import Board
+from boards.files import FileBoard
 
 
-class DesktopBoard(Board):
+class DesktopBoard(FileBoard):
     host_gone = False
 
     def __init__(self, storage_folder: str) -> None:

@@ -21,6 +21,7 @@ class RigBoard(Board):
     def __init__(self) -> None:
         self._now_us = 0
         self._from_host = b""
+        self._slots = [b"", b""]
         self._replies = open(sys.stdin.fileno(), "rb")  # noqa: SIM115
         self._requests = open(sys.stdout.fileno(), "wb")  # noqa: SIM115
 
@@ -34,6 +35,13 @@ class RigBoard(Board):
     def write(self, frame: bytes) -> int:
         self.ask(_SEND, 0, 0, frame[:_LARGEST], 0)
         return min(len(frame), _LARGEST)
+
+    def load(self, slot: int) -> bytes:
+        return self._slots[slot]
+
+    def save(self, slot: int, data: bytes) -> bool:
+        self._slots[slot] = data
+        return True
 
     def end_step(self, worked: bool) -> None:
         self.ask(_WORKED if worked else _IDLED, 0, 0, b"", 0 if self._from_host else _LARGEST)

@@ -6,9 +6,9 @@ from binascii import crc32
 import machine
 
 from boards.console import Console
+from boards.files import FileBoard
 from boards.ticks import Clock
 from core import messages
-from core.board import Board
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _KINDS = {
 }
 
 
-class Microcontroller(Board):
+class Microcontroller(FileBoard):
     storage_folder = "."
 
     def __init__(self) -> None:

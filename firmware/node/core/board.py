@@ -6,8 +6,6 @@ from core import messages
 class Board:
     kind = messages.BOARD_UNKNOWN
     serial_number = 0
-    storage_folder = ""
-    """Settings are kept as two files here. With no folder, storing fails."""
 
     def now_us(self) -> int:
         """From 0 to 2³² − 1, wrapping."""
@@ -22,21 +20,9 @@ class Board:
         raise NotImplementedError
 
     def load(self, slot: int) -> bytes:
-        try:
-            with open(self._slot_path(slot), "rb") as file:
-                return file.read()
-        except OSError:
-            return b""
+        """One of two slots of storage. Empty if it holds nothing."""
+        raise NotImplementedError
 
     def save(self, slot: int, data: bytes) -> bool:
-        try:
-            with open(self._slot_path(slot), "wb") as file:
-                file.write(data)
-        except OSError:
-            return False
-        return True
-
-    def _slot_path(self, slot: int) -> str:
-        if not self.storage_folder:
-            raise OSError("no storage")
-        return f"{self.storage_folder}/settings-{slot}.bin"
+        """A power cut while saving one slot must not harm the other."""
+        raise NotImplementedError

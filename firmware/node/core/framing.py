@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from core.algebra import Quaternion
+    from core.fusion.algebra import Quaternion
 
 HEADER_SIZE = 7
 CHECKSUM_SIZE = 4

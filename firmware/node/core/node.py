@@ -6,7 +6,7 @@ from core.framing import Decoder, split_messages
 from core.outbox import Outbox
 from core.sample import Chips, elapsed_us
 from core.settings import Settings
-from core.storage import load_settings, store_settings
+from core.settings.storage import load_settings, store_settings
 from core.tracker import Tracker
 
 # Long enough for the Ack to leave the board.

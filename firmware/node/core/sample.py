@@ -1,14 +1,12 @@
 """Samples, and the seam between whatever reads the chips and the core."""
 
-from core.algebra import GRAVITY
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.algebra import Vector
+    from core.fusion.algebra import Vector
 
 # Drivers set every chip to these ranges, which landings need.
 GYRO_RANGE = 34.9066  # rad/s: 2000°/s
-ACCEL_RANGE = 16 * GRAVITY  # m/s²
+ACCEL_RANGE = 16 * 9.81  # m/s²: 16 g
 
 
 class SampleSink:

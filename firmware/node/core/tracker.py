@@ -1,18 +1,18 @@
 """Turns every sensor's samples into telemetry: orientations, jumps, health and raw samples."""
 
 from core import messages as m
-from core.algebra import squared
-from core.calibration import StillGyro
 from core.framing import pack_quaternion
+from core.fusion.algebra import squared
 from core.jumps import WearerJumps
 from core.outbox import Outbox
 from core.sample import SampleSink
 from core.sensor import LARGEST_FIELD_SQUARED, Sensor
 from core.settings import Settings
+from core.settings.calibration import StillGyro
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.algebra import Vector
+    from core.fusion.algebra import Vector
 
 
 class Tracker(SampleSink):

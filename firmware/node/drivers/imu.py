@@ -2,7 +2,7 @@
 
 from core.board import Board
 from core.sample import SampleSink, elapsed_us
-from drivers.imu_type import READ_TRIM, SPEEDS, ImuType
+from drivers.chip_types import READ_TRIM, SPEEDS, ImuType
 from drivers.magnetometer import Magnetometer
 from drivers.sample_clock import SampleClock
 from drivers.wiring import Wiring
@@ -67,7 +67,7 @@ class Imu:
 
     def probe_for_magnetometer(self) -> None:
         if self._in_step:
-            self._magnetometer.probe_for_lis2mdl(self._place[0], self._board.now_us())
+            self._magnetometer.probe(self._place[0], self._board.now_us())
 
     def _heard_within(self, time_us: int) -> bool:
         return 0 <= elapsed_us(self._heard_us, self._board.now_us()) < time_us
@@ -78,7 +78,7 @@ class Imu:
             register, value, wait_ms = setup[self._steps_done]
             self._steps_done += 1
             if not (
-                self._magnetometer.adopt_ak8963(self._place)
+                self._magnetometer.adopt(self._type.magnetometer, self._place)
                 if register == READ_TRIM
                 else self._wiring.write(self._place, register, value)
             ):

@@ -1,35 +1,21 @@
 """Every sensor on a board's buses.
 
 A sensor's number is twice its port (see wiring.py), plus one if its address pin is high.
-A port's LIS2MDL belongs to its even-numbered sensor.
+A port's magnetometer belongs to its even-numbered sensor.
 """
 
 from core import messages as m
 from core.board import Board
 from core.sample import Chips, SampleSink, elapsed_us
 from drivers.bus import Bus
-from drivers.icm45686 import Icm45686
+from drivers.chip_types import SPEEDS, ImuType
+from drivers.chips import IMUS
 from drivers.imu import Imu
-from drivers.imu_type import SPEEDS, ImuType
-from drivers.lsm6 import Lsm6dsr, Lsm6dsv
-from drivers.mpu import Mpu
 from drivers.wiring import Wiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from drivers.wiring import Place
-
-# The ICM goes first: an MPU's register 0x72 never reads 0xE9, but the ICM's 0x75 is not documented.
-_TYPES = (
-    Icm45686(),
-    Mpu(m.CHIP_MPU6050, 0x68),
-    Mpu(m.CHIP_MPU6500, 0x70),
-    Mpu(m.CHIP_MPU9250, 0x71),
-    Mpu(m.CHIP_MPU9255, 0x73),
-    Lsm6dsv(),
-    Lsm6dsr(),
-)
-_LOW_ADDRESSES = (0x68, 0x6A)
 
 # The buses are used one at a time, and carry this many sensors at 100 Hz with time left to report.
 _MOST_LOAD = 12
@@ -96,24 +82,26 @@ class SensorArray(Chips):
             if sensor % 2 == 0:
                 imu.probe_for_magnetometer()
             return
-        for low_address in _LOW_ADDRESSES:
-            place = (sensor // 2, low_address + sensor % 2)
-            kind = self._identify(place)
-            if kind and not self._wiring.is_echo(place, kind.identity[0]):
-                self._imus[sensor] = Imu(self._board, self._wiring, kind, place, sensor)
-                self._ever_found.add(sensor)
-                return
+        kind = self._identify(sensor)
+        if kind:
+            self._imus[sensor] = Imu(self._board, self._wiring, kind, _place_of(sensor, kind), sensor)
+            self._ever_found.add(sensor)
 
-    def _identify(self, place: "Place") -> "ImuType | None":
-        asked_register = answer = -1
-        for kind in _TYPES:
-            if kind.address == place[1] & ~1:
-                register, value = kind.identity
-                if register != asked_register:
-                    asked_register, answer = register, self._wiring.read_byte(place, register)
-                # An ICM may ignore its first transfer after power-up (AN-000364). The next probe finds it.
-                if answer < 0:
-                    return None
-                if answer == value:
+    def _identify(self, sensor: int) -> "ImuType | None":
+        """An ICM may ignore its first transfer after power-up (AN-000364). The next probe finds it."""
+        asked_address = asked_register = -1
+        answer = -1  # while negative, nothing more is asked at that address
+        for kind in IMUS:
+            register, value = kind.identity
+            if kind.address != asked_address or (answer >= 0 and register != asked_register):
+                asked_address, asked_register = kind.address, register
+                answer = self._wiring.read_byte(_place_of(sensor, kind), register)
+            if answer == value:
+                if not self._wiring.is_echo(_place_of(sensor, kind), register):
                     return kind
+                answer = -1
         return None
+
+
+def _place_of(sensor: int, kind: ImuType) -> "Place":
+    return (sensor // 2, kind.address + sensor % 2)

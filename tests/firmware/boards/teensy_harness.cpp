@@ -7,7 +7,7 @@
 #include "boards/teensy40/cycle_clock.hpp"
 #include "boards/teensy40/flash_slots.hpp"
 #include "boards/teensy40/host_ports.hpp"
-#include "core/storage.hpp"
+#include "core/settings/storage.hpp"
 #include "tests/firmware/boards/teensy_models.hpp"
 
 #define EXPECT(condition) expect(condition, #condition, __LINE__)
@@ -55,7 +55,7 @@ struct FlashBoard final : Board {
 
 void a_power_cut_at_any_byte_leaves_the_old_settings() {
     FlashBoard before;
-    EXPECT(load_settings(before).rate_hz == Settings{}.rate_hz);
+    EXPECT(load_settings(before).values[KS_SETTING_RATE] == Settings{}.values[KS_SETTING_RATE]);
     for (uint32_t rate_hz = 50; rate_hz < 53; rate_hz++) {
         EXPECT(before.store_rate(rate_hz));
         bool stored = false;
@@ -63,7 +63,7 @@ void a_power_cut_at_any_byte_leaves_the_old_settings() {
             FlashBoard board = before;
             board.flash.bytes_until_cut = cut;
             stored = board.store_rate(500);
-            EXPECT(load_settings(board).rate_hz == (stored ? 500 : rate_hz));
+            EXPECT(load_settings(board).values[KS_SETTING_RATE] == (stored ? 500 : rate_hz));
         }
     }
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kinesuit.bundled_files import HUB, SOURCE_ROOT
+from kinesuit.bundled_files import SOURCE_ROOT, hub_sources
 from kinesuit.link.firmware import toolchain
 
 HARNESS = Path(__file__).with_name("teensy_harness.cpp")
@@ -16,7 +16,13 @@ HARNESS = Path(__file__).with_name("teensy_harness.cpp")
 def harness(need, tmp_path_factory):
     need("g++")
     program = tmp_path_factory.mktemp("teensy") / "harness"
-    sources = [HARNESS, *(HUB / "core" / f"{name}.cpp" for name in ("storage", "settings", "calibration"))]
+    sources = [
+        HARNESS,
+        *(
+            HUB / "core" / f"{name}.cpp"
+            for name in ("settings/storage", "settings/settings", "settings/calibration")
+        ),
+    ]
     flags = [*toolchain.LANGUAGE_FLAGS, *toolchain.INCLUDE_FLAGS, f"-I{SOURCE_ROOT}"]
     subprocess.run(["g++", *flags, *sources, "-o", program], check=True)
     return program

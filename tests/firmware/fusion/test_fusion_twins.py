@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from core import algebra, compass, fusion, gyro_bias, heading, rest, tilt
+from core import fusion
+from core.fusion import algebra, compass, gyro_bias, heading, rest, tilt
 from harness.fusion import ACCEL, CLIPPED, FIELD, GYRO, SECONDS, Results, fuse, hub_command, node_command
 from harness.fusion.madgwick import Madgwick
 from harness.fusion.signals import MOUNTING, readings, tumbling

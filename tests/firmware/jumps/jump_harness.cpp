@@ -2,7 +2,7 @@
 #include <iostream>
 #include <string>
 
-#include "core/jumps.hpp"
+#include "core/jumps/jumps.hpp"
 
 int main() {
     int method = 0;
@@ -16,8 +16,8 @@ int main() {
         return std::stof(word);  // Unlike a stream, this reads "nan" and "inf".
     };
     for (int row = 0; std::cin >> place >> time_us; ++row) {
-        const kinesuit::Vector3 accel{number(), number(), number()};
-        const kinesuit::Quaternion orientation{number(), number(), number(), number()};
+        const kinesuit::jump::Vector3 accel{number(), number(), number()};
+        const kinesuit::jump::Quaternion orientation{number(), number(), number(), number()};
         const auto news = jumps.update(static_cast<kinesuit::JumpPlace>(place), time_us, accel, orientation);
         if (news.took_off || news.landed) {
             std::cout << row << ' ' << news.took_off << ' ' << news.landed << ' ' << news.takeoff_us << ' '

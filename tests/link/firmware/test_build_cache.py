@@ -7,8 +7,7 @@ from kinesuit.link.firmware import toolchain
 
 def test_a_new_build_removes_those_not_used_for_a_week(need, tmp_path, monkeypatch):
     need("g++")
-    (tmp_path / "core").mkdir()
-    monkeypatch.setattr(toolchain, "HUB", tmp_path)
+    monkeypatch.setattr(toolchain, "hub_sources", lambda _: [])
     monkeypatch.setattr(toolchain.platformdirs, "user_cache_path", lambda _: tmp_path)
 
     def build(number, days_ago=0):

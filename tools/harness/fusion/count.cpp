@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "boards/m7/systick.hpp"
-#include "core/fusion.hpp"
+#include "core/fusion/fusion.hpp"
 #include "sample.hpp"
 
 namespace {

@@ -7,7 +7,7 @@ from math import sqrt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from core.algebra import Quaternion, Vector
+    from core.fusion.algebra import Quaternion, Vector
 
 GAIN = 0.1  # rad/s
 

@@ -1,7 +1,7 @@
 // Writes everything that the hub's filter says after each sample.
 #include <cstdio>
 
-#include "core/fusion.hpp"
+#include "core/fusion/fusion.hpp"
 #include "sample.hpp"
 
 struct Result {

@@ -1,7 +1,7 @@
 // One row of samples.bin.
 #pragma once
 
-#include "core/vector.hpp"
+#include "core/fusion/vector.hpp"
 
 struct Row {
     float seconds;

@@ -16,7 +16,7 @@ from core.board import Board
 from core.node import Node
 from core.sample import Chips, SampleSink
 from core.settings import Settings
-from core.storage import store_settings
+from core.settings.storage import store_settings
 from radios.line import Line
 from radios.radio import EVERYONE, Radio
 

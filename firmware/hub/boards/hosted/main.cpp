@@ -6,6 +6,7 @@
 #include "core/hub.hpp"
 
 int main(int argc, char** argv) {
+    kinesuit::platform::begin();
     kinesuit::StdioBoard board{argc > 1 ? argv[1] : nullptr};
     static std::optional<kinesuit::Hub> hub;
     while (!board.host_gone()) {

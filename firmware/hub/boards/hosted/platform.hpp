@@ -5,6 +5,9 @@
 
 namespace kinesuit::platform {
 
+// Makes sure that standard input and output never wait.
+void begin();
+
 uint8_t board_kind();
 uint32_t now_us();
 

@@ -1,4 +1,4 @@
-// A board made of a process's standard input and output, which its parent has made non-blocking.
+// A board made of a process's standard input and output.
 #pragma once
 
 #include "core/board.hpp"

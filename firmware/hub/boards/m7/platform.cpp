@@ -5,6 +5,9 @@
 
 namespace kinesuit::platform {
 
+// Semihosting cannot, so whatever starts the emulator must give it non-blocking ones.
+void begin() {}
+
 uint8_t board_kind() { return KS_BOARD_EMULATED_M7; }
 
 uint32_t now_us() { return static_cast<uint32_t>(systick::now() / systick::kTicksPerMicrosecond); }

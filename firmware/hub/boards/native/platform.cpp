@@ -1,13 +1,21 @@
 #include "boards/hosted/platform.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <initializer_list>
 
 #include "kinesuit_messages.h"
 
 namespace kinesuit::platform {
+
+void begin() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO}) {
+        fcntl(stream, F_SETFL, fcntl(stream, F_GETFL) | O_NONBLOCK);
+    }
+}
 
 uint8_t board_kind() { return KS_BOARD_NATIVE; }
 

@@ -6,8 +6,10 @@ from typing import Any
 
 import click
 
-from kinesuit.link.settings import choices
+from kinesuit.link.settings import DEFAULTS, choices
 from kinesuit.link.wire import messages
+
+_RATE = messages.LIMITS[messages.Setting.RATE]
 
 
 def firmware_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -21,10 +23,14 @@ def firmware_options(command: Callable[..., None]) -> Callable[..., None]:
         help="What samples are fed to: hub, m7, node, node-cpython, or a board's port.",
     )
     @click.option(
-        "--filter", type=click.Choice(list(choices(messages.Filter)), False), help="[default: fusion]"
+        "--filter",
+        type=click.Choice(list(choices(messages.Filter)), False),
+        help=f"[default: {DEFAULTS['filter']}]",
     )
     @click.option(
-        "--detector", type=click.Choice(list(choices(messages.Detector)), False), help="[default: push]"
+        "--detector",
+        type=click.Choice(list(choices(messages.Detector)), False),
+        help=f"[default: {DEFAULTS['detector']}]",
     )
     @click.option(
         "--average-window",
@@ -35,7 +41,7 @@ def firmware_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--magnetometer/--no-magnetometer", default=None, help="Use or ignore magnetometers.")
     @click.option(
         "--rate",
-        type=click.IntRange(25, 1000),
+        type=click.IntRange(_RATE.lowest, _RATE.highest),
         metavar="HZ",
         help="How often a board reports. Lower it on a crowded radio.",
     )

@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from kinesuit.bundled_files import HUB, NODE
+from kinesuit.bundled_files import HUB, NODE, hub_sources
 from kinesuit.errors import KinesuitError
 from kinesuit.link.firmware import toolchain
 from kinesuit.link.transports import ChildProcess, Program, SerialPort, Transport, looks_like_port
@@ -17,7 +17,7 @@ def program(firmware: str, storage: Path | None = None) -> Program:
     arguments = [str(storage)] if storage else []
     if firmware in ("hub", "m7") and sys.platform == "win32":
         raise KinesuitError(f"--firmware {firmware} needs Linux or macOS. Use --firmware node.")
-    hosted = sorted((HUB / "boards" / "hosted").glob("*.cpp"))
+    hosted = hub_sources("boards/hosted")
     if firmware == "hub":
         return Program([*toolchain.build("hub", [*hosted, HUB / "boards/native/platform.cpp"]), *arguments])
     if firmware == "m7":
@@ -33,7 +33,7 @@ def rig_command(firmware: str) -> list[str]:
     """Starts one of `FIRMWARES` with its drivers, on a board that only `chips.rig.ChipRig` can talk to."""
     if firmware not in FIRMWARES:
         raise KinesuitError(f"There is no firmware {firmware!r}. Give one of {', '.join(FIRMWARES)}.")
-    sources = [*sorted((HUB / "drivers").glob("*.cpp")), HUB / "boards/rig/main.cpp"]
+    sources = [*hub_sources("drivers"), HUB / "boards/rig/main.cpp"]
     if firmware == "hub":
         return toolchain.build("hub", sources)
     if firmware == "m7":

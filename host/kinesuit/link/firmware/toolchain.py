@@ -12,7 +12,7 @@ from typing import Literal
 
 import platformdirs
 
-from kinesuit.bundled_files import HUB, PROTOCOL
+from kinesuit.bundled_files import HUB, PROTOCOL, hub_sources
 from kinesuit.errors import KinesuitError
 from kinesuit.formats.files import replacing
 
@@ -37,7 +37,7 @@ _DEBIAN_PACKAGES = {
 
 def build(target: Target, sources: Sequence[Path], flags: Sequence[str] = ()) -> list[str]:
     """Compile `sources` with the hub's core, unless already done, and return the command that runs them."""
-    sources = [*sources, *sorted((HUB / "core").glob("*.cpp"))]
+    sources = [*sources, *hub_sources("core")]
     if target == "m7":
         _require("qemu-system-arm")
         sources.append(_M7 / "startup.cpp")
@@ -73,10 +73,9 @@ def _require(tool: str) -> None:
 
 def _fingerprint(command: list[str], sources: Sequence[Path]) -> str:
     digest = hashlib.sha256("\0".join(command).encode())
-    folders = {PROTOCOL, *(source.parent for source in sources)}
-    included = (
-        path for folder in folders for path in folder.iterdir() if path.suffix in (".h", ".hpp", ".ld")
-    )
+    beside = (path for source in sources for path in source.parent.iterdir())
+    candidates = (*HUB.rglob("*"), *PROTOCOL.iterdir(), *beside)
+    included = (path for path in candidates if path.suffix in (".h", ".hpp", ".ld"))
     for path in sorted({*sources, *included}):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:20]

@@ -104,18 +104,6 @@ class Detector(IntEnum):
     FUSED = 3
 
 
-class Setting(IntEnum):
-    """What Configure sets and Query reads. The spec gives each one's range and default."""
-
-    FILTER = 1
-    DETECTOR = 2
-    AVERAGE_WINDOW = 3
-    RAW = 4
-    MAGNETOMETER = 5
-    RATE = 6
-    SEGMENT = 7
-
-
 class Result(IntEnum):
     """How a command ended."""
 
@@ -133,6 +121,37 @@ class ResetKind(IntEnum):
     STORED = 0
     DEFAULTS = 1
     REBOOT = 2
+
+
+class Setting(IntEnum):
+    """What Configure sets and Query reads."""
+
+    FILTER = 1
+    DETECTOR = 2
+    AVERAGE_WINDOW = 3
+    RAW = 4
+    MAGNETOMETER = 5
+    RATE = 6
+    SEGMENT = 7
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    lowest: int
+    highest: int
+    default: int
+    names: type[IntEnum] | None = None
+
+
+LIMITS = {
+    Setting.FILTER: Limits(0, 1, 0, Filter),
+    Setting.DETECTOR: Limits(0, 3, 0, Detector),
+    Setting.AVERAGE_WINDOW: Limits(0, 100, 0),
+    Setting.RAW: Limits(0, 1, 0),
+    Setting.MAGNETOMETER: Limits(0, 1, 1),
+    Setting.RATE: Limits(25, 1000, 100),
+    Setting.SEGMENT: Limits(0, 15, 0, Segment),
+}
 
 
 @dataclass(frozen=True, slots=True)

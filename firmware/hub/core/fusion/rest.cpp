@@ -1,0 +1,116 @@
+#include "rest.hpp"
+
+namespace kinesuit {
+namespace {
+
+// A steady spell lasts while the readings stay this close to their means.
+constexpr float kRateTolerance = 4 * kDegree;  // rad/s
+constexpr float kAccelTolerance = 0.4F;        // m/s²
+constexpr float kMemory = 1;                   // s
+constexpr float kFastestRate = 12 * kDegree;   // rad/s
+
+// How long a spell must last, in s, to count as rest, to vouch that the sensor is going nowhere, to overrule
+// the bias from a less quiet spell, and to overrule any.
+constexpr float kRestSeconds = 0.61F;
+constexpr float kSteadySeconds = 1.5F;
+constexpr float kRivalSeconds = 2;
+constexpr float kCertainSeconds = 20;
+
+constexpr float kGyroNoise = 0.05F * kDegree;  // rad/s
+constexpr float kGuessError = 0.3F * kDegree;  // rad/s
+constexpr float kSwaySeconds = 0.25F;          // how long a sway keeps its direction
+
+// The field shows a turn when its recent and earlier directions differ.
+constexpr float kTurnAngle = 1 * kDegree;
+constexpr float kFieldMemory = 4;  // s
+constexpr float kRecentShare = 0.3F;
+constexpr float kRetractSeconds = 6;  // a turn that shows this soon was there from the spell's start
+
+}  // namespace
+
+void Rest::watch(const FusionInterval& interval, const Vector3& bias) {
+    if (dot(interval.rate, interval.rate) > square(kFastestRate)) {
+        end_spell();
+        return;
+    }
+    const Vector3 rate_change = interval.rate + bias - gyro_;
+    const Vector3 accel_change = interval.to_sensor(interval.accel) - accel_;
+    const float sway = dot(rate_change, rate_change);
+    accel_change_ = dot(accel_change, accel_change);
+    if (seconds_ > 0 && (sway > square(kRateTolerance) || accel_change_ > square(kAccelTolerance))) {
+        end_spell();
+    }
+    if (seconds_ <= kCertainSeconds) {
+        seconds_ += interval.seconds;
+    }
+    const float weight = interval.seconds / std::min(seconds_, kMemory);
+    gyro_ += rate_change * weight;
+    accel_ += accel_change * weight;
+    sway_ = (sway_ + sway * weight) * (1 - weight);
+    steady_ =
+        seconds_ > (has_moved_ ? kSteadySeconds : interval.seconds);  // at power-on there is no time to lose
+}
+
+void Rest::end_spell() {
+    seconds_ = field_seconds_ = variance_before_ = 0;
+    steady_ = false;
+    has_moved_ = true;
+}
+
+void Rest::learn_bias(const FusionInterval& interval, const Vector3* field, GyroBias& bias) {
+    at_rest_ = false;
+    if (seconds_ == 0) {
+        return;
+    }
+    if (field != nullptr && field_turns(interval, *field)) {
+        if (seconds_ < kRetractSeconds) {
+            bias.doubt(interval.up * std::sqrt(variance_before_));
+        }
+        variance_before_ = 0;
+    } else if (seconds_ > kRestSeconds) {
+        take_as_still(interval, bias);
+    }
+}
+
+void Rest::take_as_still(const FusionInterval& interval, GyroBias& bias) {
+    const Vector3 rate = gyro_ - bias.value();
+    const Vector3 world_rate = interval.to_world(rate);
+    if (seconds_ - interval.seconds <= kRestSeconds) {
+        // A first guess at the level axes, which gravity would take seconds to reach.
+        const float tipping_shown = accel_change_ / square(kGravity * seconds_ / 2);
+        const float uncertainty = square(kGuessError) + sway_ + tipping_shown;
+        bias.observe(interval.east, world_rate.x, uncertainty);
+        bias.observe(interval.north, world_rate.y, uncertainty);
+    }
+
+    const float noise = square(kGyroNoise) + sway_;
+    const float variance = bias.variance_along(interval.up);
+    const float credible = 25 * variance + 9 * noise;
+    if (dot(rate, rate) > credible) {
+        const bool quieter = seconds_ > kRivalSeconds && 4 * noise < variance * seconds_;
+        if (quieter || seconds_ > kCertainSeconds) {
+            bias.doubt(rate * 0.5F);
+        }
+        if (square(world_rate.z) > credible) {
+            return;
+        }
+    }
+    const float tipping = square(world_rate.x) + square(world_rate.y);
+    at_rest_ = tipping < square(kGuessError) + sway_;
+    bias.observe(interval.up, world_rate.z, (noise + tipping) * kSwaySeconds / interval.seconds);
+    variance_before_ = std::max(variance_before_, variance + dot(bias.change(), bias.change()));
+}
+
+bool Rest::field_turns(const FusionInterval& interval, const Vector3& field) {
+    const Vector3 reading = interval.to_sensor(field);
+    if (field_seconds_ < kFieldMemory) {
+        field_seconds_ += interval.seconds;
+    }
+    const float weight = interval.seconds / field_seconds_;
+    recent_field_ += (reading - recent_field_) * std::min(weight / kRecentShare, 1.0F);
+    earlier_field_ += (reading - earlier_field_) * weight;
+    const float turn = dot(interval.up, cross(recent_field_, earlier_field_));
+    return std::abs(turn) > kTurnAngle * (square(field.x) + square(field.y));
+}
+
+}  // namespace kinesuit

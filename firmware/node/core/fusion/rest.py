@@ -1,0 +1,126 @@
+"""Notices rest, a standing person's sway included, and learns the gyro's bias about the vertical from it.
+
+Gravity reveals the bias about the level axes whether the sensor rests or turns, so it is the vertical that
+needs rest. A slow, steady turn about it looks like bias, unless the field or an earlier rest says not.
+"""
+
+from math import fabs, sqrt
+
+from .algebra import GRAVITY, ZERO, cross, dot, minus, plus_scaled, scaled, towards
+from .gyro_bias import GyroBias
+from .interval import DEGREE, FusionInterval
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .algebra import Vector
+
+# A steady spell lasts while the readings stay this close to their means.
+_RATE_TOLERANCE = (4 * DEGREE) ** 2  # (rad/s)²
+_ACCEL_TOLERANCE = 0.4**2  # (m/s²)²
+_MEMORY = 1.0  # s
+_FASTEST_RATE = (12 * DEGREE) ** 2  # (rad/s)²
+
+# How long a spell must last, in s, to count as rest, to vouch that the sensor is going nowhere, to overrule
+# the bias from a less quiet spell, and to overrule any.
+_REST_SECONDS = 0.61
+_STEADY_SECONDS = 1.5
+_RIVAL_SECONDS = 2.0
+_CERTAIN_SECONDS = 20.0
+
+_GYRO_NOISE = (0.05 * DEGREE) ** 2  # (rad/s)²
+_GUESS_ERROR = (0.3 * DEGREE) ** 2  # (rad/s)²
+_SWAY_SECONDS = 0.25  # how long a sway keeps its direction
+
+# The field shows a turn when its recent and earlier directions differ.
+_TURN_ANGLE = 1 * DEGREE
+_FIELD_MEMORY = 4.0  # s
+_RECENT_SHARE = 0.3
+_RETRACT_SECONDS = 6.0  # a turn that shows this soon was there from the spell's start
+
+
+class Rest:
+    def __init__(self) -> None:
+        self.steady = False  # the readings have hardly changed of late: the sensor rests or turns slowly
+        self.at_rest = False
+        self._has_moved = False
+
+        # All in the sensor's axes, and over the present steady spell.
+        self._seconds = self._field_seconds = 0.0
+        self._gyro = self._accel = self._recent_field = self._earlier_field = ZERO
+        self._sway = 0.0  # (rad/s)², the gyro's variance
+        self._accel_change = 0.0  # (m/s²)², the latest departure from the mean
+        self._variance_before = 0.0  # (rad/s)², of the bias about the vertical before this spell was believed
+
+    def watch(self, interval: FusionInterval, bias: "Vector") -> None:
+        x, y, z = interval.rate
+        if x * x + y * y + z * z > _FASTEST_RATE:
+            self._end_spell()
+            return
+        mean_x, mean_y, mean_z = self._gyro
+        x, y, z = x + bias[0] - mean_x, y + bias[1] - mean_y, z + bias[2] - mean_z
+        sway = x * x + y * y + z * z
+        accel_change = minus(interval.to_sensor(interval.accel), self._accel)
+        self._accel_change = dot(accel_change, accel_change)
+        if self._seconds and (sway > _RATE_TOLERANCE or self._accel_change > _ACCEL_TOLERANCE):
+            self._end_spell()
+        if self._seconds <= _CERTAIN_SECONDS:
+            self._seconds += interval.seconds
+        weight = interval.seconds / (self._seconds if self._seconds < _MEMORY else _MEMORY)
+        self._gyro = (mean_x + x * weight, mean_y + y * weight, mean_z + z * weight)
+        self._accel = plus_scaled(self._accel, accel_change, weight)
+        self._sway = (self._sway + sway * weight) * (1 - weight)
+        # At power-on there is no time to lose.
+        self.steady = self._seconds > (_STEADY_SECONDS if self._has_moved else interval.seconds)
+
+    def _end_spell(self) -> None:
+        self._seconds = self._field_seconds = self._variance_before = 0.0
+        self.steady = False
+        self._has_moved = True
+
+    def learn_bias(self, interval: FusionInterval, field: "Vector | None", bias: GyroBias) -> None:
+        """`field` is the interval's mean in the world's axes, or None if there is none to trust."""
+        self.at_rest = False
+        if not self._seconds:
+            return
+        if field is not None and self._field_turns(interval, field):
+            if self._seconds < _RETRACT_SECONDS:
+                bias.doubt(scaled(interval.up, sqrt(self._variance_before)))
+            self._variance_before = 0.0
+        elif self._seconds > _REST_SECONDS:
+            self._take_as_still(interval, bias)
+
+    def _take_as_still(self, interval: FusionInterval, bias: GyroBias) -> None:
+        rate = minus(self._gyro, bias.value)
+        east, north, up = interval.to_world(rate)
+        if self._seconds - interval.seconds <= _REST_SECONDS:
+            # A first guess at the level axes, which gravity would take seconds to reach.
+            tipping_shown = self._accel_change / (GRAVITY * self._seconds / 2) ** 2
+            uncertainty = _GUESS_ERROR + self._sway + tipping_shown
+            bias.observe(interval.east, east, uncertainty)
+            bias.observe(interval.north, north, uncertainty)
+
+        tipping, turning = east * east + north * north, up * up
+        noise = _GYRO_NOISE + self._sway
+        variance = bias.variance_along(interval.up)
+        credible = 25 * variance + 9 * noise
+        if tipping + turning > credible:
+            quieter = self._seconds > _RIVAL_SECONDS and 4 * noise < variance * self._seconds
+            if quieter or self._seconds > _CERTAIN_SECONDS:
+                bias.doubt(scaled(rate, 0.5))
+            if turning > credible:
+                return
+        self.at_rest = tipping < _GUESS_ERROR + self._sway
+        bias.observe(interval.up, up, (noise + tipping) * _SWAY_SECONDS / interval.seconds)
+        self._variance_before = max(self._variance_before, variance + dot(bias.change, bias.change))
+
+    def _field_turns(self, interval: FusionInterval, field: "Vector") -> bool:
+        seconds = interval.seconds
+        reading = interval.to_sensor(field)
+        if self._field_seconds < _FIELD_MEMORY:
+            self._field_seconds += seconds
+        weight = seconds / self._field_seconds
+        recent = towards(self._recent_field, reading, min(weight / _RECENT_SHARE, 1.0))
+        earlier = towards(self._earlier_field, reading, weight)
+        self._recent_field, self._earlier_field = recent, earlier
+        east, north, _ = field
+        return fabs(dot(interval.up, cross(recent, earlier))) > _TURN_ANGLE * (east * east + north * north)

@@ -1,0 +1,161 @@
+"""Finds gravity from the fact that a wearer goes nowhere fast.
+
+Acceleration, turned into the world's axes and less gravity, sums to a velocity and that to a displacement,
+which fades. A wrong tilt makes the displacement run away. One Kalman filter of the three serves every
+axis. It is linear in the gravity vector, so it recovers from an error of any size.
+"""
+
+from math import fabs, sqrt
+
+from .algebra import GRAVITY, ZERO, dot, plus_scaled, rotated
+from .gyro_bias import GyroBias
+from .interval import DEGREE, FusionInterval
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .algebra import Quaternion, Vector
+
+    # Of gravity and velocity, for each metre of displacement; and the share of that put down to the wearer.
+    Gains = tuple[float, float, float]
+
+# The gyro's drift, in (m/s²)² of misplaced gravity a second.
+_DRIFT = (0.08 * DEGREE * GRAVITY) ** 2
+_DRIFT_IN_TURNS = (0.15 * DEGREE * GRAVITY) ** 2  # for each (rad/s)² of turning
+
+# The wearer's own displacement, in m² when averaged over a second.
+_STEADY_REACH = 0.01**2
+_MOVING_REACH = 0.12**2
+_REACH_IN_SHAKING = 0.012**2  # for each (m/s²)² of shaking
+_SHAKING_MEMORY = 1.0  # s
+_FADE_SECONDS = 1.0  # so that walking away is no great displacement
+
+_IMPOSSIBLE_SPEED = 15.0**2  # (m/s)²
+_OUTLIER_SECONDS = 0.05  # how long a large displacement counts as one piece of evidence
+
+
+def levelling(direction: "Vector") -> "Quaternion":
+    """The shortest turn that brings `direction` upright."""
+    x, y, z = direction
+    level = x * x + y * y
+    w = sqrt(level + z * z) + z
+    if w <= 1e-6 * fabs(z) + 1e-9:
+        return (0.0, 1.0, 0.0, 0.0)  # upside down: any level axis will do
+    scale = 1 / sqrt(w * w + level)
+    return (w * scale, y * scale, -x * scale, 0.0)
+
+
+class _Errors:
+    """How far gravity, velocity and displacement are from where a still, level sensor would leave them."""
+
+    def __init__(self) -> None:
+        self.gravity = self.velocity = self.displacement = ZERO
+
+    def advance(self, seconds: float, gains: "Gains") -> "Vector":
+        """Returns the displacement as it was before the gains took their part."""
+        faded = 1 - seconds / _FADE_SECONDS
+        gx, gy, gz = self.gravity
+        x, y, z = self.velocity
+        vx, vy, vz = x + gx * seconds, y + gy * seconds, z + gz * seconds
+        x, y, z = self.displacement
+        x, y, z = x * faded + vx * seconds, y * faded + vy * seconds, z * faded + vz * seconds
+        gravity_gain, velocity_gain, kept = gains
+        self.gravity = (gx - x * gravity_gain, gy - y * gravity_gain, gz - z * gravity_gain)
+        self.velocity = (vx - x * velocity_gain, vy - y * velocity_gain, vz - z * velocity_gain)
+        self.displacement = (x * kept, y * kept, z * kept)
+        return (x, y, z)
+
+
+class _Covariance:
+    """Of gravity (g), velocity (v) and displacement (d), along any one axis."""
+
+    def __init__(self) -> None:
+        self.gg = GRAVITY * GRAVITY
+        self.gv = self.gd = self.vv = self.vd = self.dd = 0.0
+
+    def advance(self, seconds: float, drift: float, noise: float) -> "Gains":
+        faded = 1 - seconds / _FADE_SECONDS
+        gg = self.gg + drift * seconds
+        gv = self.gv + gg * seconds
+        vv = self.vv + (self.gv + gv) * seconds
+        faded_vd = (self.vd + self.gd * seconds) * faded
+        vd = faded_vd + vv * seconds
+        dd = self.dd * faded * faded + (faded_vd + vd) * seconds
+        gd = self.gd * faded + gv * seconds
+
+        weight = 1 / (fabs(dd) + noise)
+        gains = gravity_gain, velocity_gain, kept = gd * weight, vd * weight, noise * weight
+        self.gg = fabs(gg - gravity_gain * gd)
+        self.gv = gv - gravity_gain * vd
+        self.vv = fabs(vv - velocity_gain * vd)
+        self.gd, self.vd, self.dd = gd * kept, vd * kept, dd * kept
+        return gains
+
+
+class Tilt:
+    def __init__(self) -> None:
+        self._restart()
+
+    def _restart(self) -> None:
+        self._gravity = GRAVITY  # m/s², as this accelerometer reads it
+        self._errors = _Errors()  # in the world's axes
+        # Along that axis, for 1 rad/s of unknown bias on each of the gyro's axes.
+        self._east, self._north = _Errors(), _Errors()
+        self._covariance = _Covariance()
+        self._last_accel = (0.0, 0.0, GRAVITY)
+        self._shaking = 0.0  # (m/s²)², the mean square change of acceleration between intervals
+
+    def doubt(self, angle: float, speed: float) -> None:
+        """The sensors may have missed a turn of `angle` rad and a change of `speed` m/s."""
+        self._covariance.gg += (GRAVITY * angle) ** 2
+        self._covariance.vv += speed * speed
+
+    def observe(self, interval: FusionInterval, steady: bool, bias: GyroBias) -> None:
+        seconds, accel = interval.seconds, interval.accel
+        if accel == ZERO:
+            return  # even a falling accelerometer reads some noise
+        errors, east, north = self._errors, self._east, self._north
+        x, y, z = accel
+        vx, vy, vz = errors.velocity
+        errors.velocity = vx, vy, vz = (
+            vx + x * seconds,
+            vy + y * seconds,
+            vz + (z - self._gravity) * seconds,
+        )
+        if vx * vx + vy * vy + vz * vz > _IMPOSSIBLE_SPEED:
+            self._restart()
+            return
+        last = self._last_accel
+        x, y, z = x - last[0], y - last[1], z - last[2]
+        self._last_accel = accel
+        self._shaking += (x * x + y * y + z * z - self._shaking) * seconds / _SHAKING_MEMORY
+
+        noise = ((_STEADY_REACH if steady else _MOVING_REACH) + _REACH_IN_SHAKING * self._shaking) / seconds
+        gains = self._covariance.advance(seconds, _DRIFT + _DRIFT_IN_TURNS * interval.turning, noise)
+        x, y, _ = errors.advance(seconds, gains)
+
+        # Drift about north leans gravity to the east, and drift about east leans it to the south.
+        lean = GRAVITY * seconds
+        east.gravity = plus_scaled(east.gravity, interval.north, lean)
+        north.gravity = plus_scaled(north.gravity, interval.east, -lean)
+        variance = noise / gains[2]
+        outlier = _OUTLIER_SECONDS / seconds
+        bias.observe(east.advance(seconds, gains), x, variance + x * x * outlier)
+        bias.observe(north.advance(seconds, gains), y, variance + y * y * outlier)
+
+    def correction(self, change: "Vector") -> "Quaternion":
+        """The turn in the world's axes that corrects the tilt, and undoes what the old bias did to it."""
+        errors, east, north = self._errors, self._east, self._north
+        x, y, z = errors.velocity
+        errors.velocity = (x - dot(east.velocity, change), y - dot(north.velocity, change), z)
+        x, y, z = errors.displacement
+        errors.displacement = (x - dot(east.displacement, change), y - dot(north.displacement, change), z)
+        x, y, z = errors.gravity
+        errors.gravity = ZERO
+        gravity = (dot(east.gravity, change) - x, dot(north.gravity, change) - y, self._gravity - z)
+        self._gravity = sqrt(dot(gravity, gravity))
+        return levelling(gravity)
+
+    def follow(self, turn: "Quaternion") -> None:
+        """The orientation has been turned by `turn`, in the world's axes."""
+        self._errors.velocity = rotated(turn, self._errors.velocity)
+        self._errors.displacement = rotated(turn, self._errors.displacement)

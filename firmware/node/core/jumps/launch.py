@@ -1,0 +1,110 @@
+"""Follows a sensor's vertical speed and finds launches: pushes that end in upward speed, then free fall."""
+
+from .flight import GRAVITY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .flight import Vector
+
+_GRAVITY_SECONDS = 5.0  # Learning gravity absorbs the accelerometer's offset.
+_FIRST_GRAVITY_SECONDS = 0.5
+_CALM_LIFT = 1.5  # m/s²
+_SETTLING_SECONDS = 1.0123  # A sensor that starts in motion does not yet know which way is up.
+_SPEED_SECONDS = 1.5  # The wearer goes nowhere vertically, so speed may leak away with its drift.
+_JOSTLE_SECONDS = 0.4
+_RISING_SPEED = 0.1  # m/s
+_BOUNCE_SPEED = 0.3  # m/s
+_BOUNCE_GAIN = 0.5  # m/s over the whole push
+_TOE_OFF_LOSS = 0.15  # m/s: the body is already slowing when the toes leave the floor.
+_FREE_FALL = 2.5  # m/s²
+_UNLOAD_SECONDS = 0.0923  # from peak speed to free fall, at most
+
+
+class Launch:
+    """A push, measured at its peak speed."""
+
+    def __init__(self) -> None:
+        self.speed = 0.0  # m/s upward
+        self.rise = 0.0  # m, since the sensor began to rise
+        self.tilt = 0.0  # rad, likewise
+        self.jostle = 0.0  # m/s², recent mean horizontal acceleration
+        self.stride = 0.0  # s since the previous bounce, jump or not
+        self.unload = 0.0  # s from peak speed to free fall
+
+
+class LaunchFinder:
+    def __init__(self) -> None:
+        self.launch = Launch()
+        self.speed = 0.0  # m/s upward
+        self.since_toe_off = -1.0  # s; negative until the push has ended
+        self._gravity = GRAVITY
+        self._age = 0.0
+        self._jostle = 0.0
+        self._pushing = False
+        self._start_speed = 0.0
+        self._rise = 0.0
+        self._first_up = self._peak_up = (0.0, 0.0, 1.0)
+        self._unseen_seconds = 0.0
+        self._since_peak = 0.0
+        self._since_bounce = 0.0  # The wearer may be running already.
+
+    def allow_gap(self, seconds: float) -> None:
+        """Free fall may have begun unseen, so give this push longer to show it."""
+        self._unseen_seconds = seconds
+
+    def step(self, seconds: float, vertical: float, horizontal: float, up: "Vector") -> bool:
+        """Take specific force in m/s² and the up direction in the sensor's axes. True at a launch."""
+        lift = vertical - self._gravity
+        self._age += seconds
+        if -_CALM_LIFT < lift < _CALM_LIFT:
+            self._gravity += lift * seconds / min(self._age + _FIRST_GRAVITY_SECONDS, _GRAVITY_SECONDS)
+        elif self._age > _SETTLING_SECONDS:
+            self._gravity += lift * seconds / _GRAVITY_SECONDS
+        self._jostle += (horizontal - self._jostle) * seconds / _JOSTLE_SECONDS
+        self._since_bounce += seconds
+        before = self.speed
+        speed = self.speed = before + (lift - before / _SPEED_SECONDS) * seconds
+
+        launch = self.launch
+        if not self._pushing or speed < self._start_speed:
+            self._start_speed = speed
+        if speed < _RISING_SPEED or not self._pushing:
+            self._rise = 0.0
+            self._first_up = up
+        else:
+            self._rise += speed * seconds
+        if speed >= (launch.speed if self._pushing else before):
+            self._pushing = True
+            self._since_peak = 0.0
+            self.since_toe_off = -1.0
+            self._peak_up = up
+            launch.speed = speed
+            launch.rise = self._rise
+            launch.jostle = self._jostle
+            return False
+        return self._pushing and self._unload(seconds, vertical, before)
+
+    def _unload(self, seconds: float, vertical: float, speed_before: float) -> bool:
+        launch = self.launch
+        self._since_peak += seconds
+        below_toe_off = launch.speed - _TOE_OFF_LOSS - self.speed
+        if self.since_toe_off >= 0:
+            self.since_toe_off += seconds
+        elif below_toe_off > 0:
+            self.since_toe_off = seconds * below_toe_off / (speed_before - self.speed)
+        else:
+            return False
+        launch.unload = self._since_peak - self._unseen_seconds
+        prompt = launch.unload <= _UNLOAD_SECONDS
+        if prompt and vertical > _FREE_FALL:
+            return False
+        self._pushing = False
+        self._unseen_seconds = 0.0
+        if launch.speed < _BOUNCE_SPEED or self._since_peak - self.since_toe_off > _UNLOAD_SECONDS:
+            return False
+        launch.stride = self._since_bounce - self._since_peak
+        if launch.speed > self._start_speed + _BOUNCE_GAIN:
+            self._since_bounce = self._since_peak
+        a, b = self._first_up, self._peak_up
+        launch.tilt = ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2) ** 0.5
+        return prompt

@@ -1,0 +1,87 @@
+"""One sensor's presence, rate and faults, and when the host should hear of them."""
+
+from core import messages as m
+from core.sample import elapsed_us
+
+_ABSENT_AFTER_US = 250_000
+_ASSUMED_INTERVAL = 0.01  # seconds
+_INTERVAL_SMOOTHING = 0.02
+
+# Both must pass, which keeps Health's share of the wire small at low rates.
+_HEALTH_PERIOD_US = 1_000_000
+_HEALTH_PERIOD_REPORTS = 100
+
+_FAULTS = (
+    m.CONDITION_GYRO_CLIPPED
+    | m.CONDITION_ACCEL_CLIPPED
+    | m.CONDITION_FIELD_DISTURBED
+    | m.CONDITION_BAD_SAMPLES
+)
+
+
+class Vitals:
+    def __init__(self) -> None:
+        self.chip = m.CHIP_UNKNOWN
+        self.condition = 0
+        self.lost_samples = 0
+        self.last_sample_us = -1
+        self._mean_interval = 0.0  # seconds
+        self._told_us = 0
+        self._reports_since_told = 0
+        self._told_condition = 0
+        self._told_segment = m.SEGMENT_NONE
+
+    def note_sample(self, time_us: int) -> float:
+        """The seconds since the last sample, or 0 if this one is not newer."""
+        step_us = elapsed_us(self.last_sample_us, time_us)
+        # A long step back is a new clock. Refusing it would let one wild timestamp silence the sensor.
+        if self.last_sample_us < 0 or step_us < -_ABSENT_AFTER_US:
+            interval = _ASSUMED_INTERVAL
+        elif step_us <= 0:
+            return 0.0
+        else:
+            interval = step_us * 1e-6
+            if step_us < _ABSENT_AFTER_US:
+                mean = self._mean_interval
+                self._mean_interval = mean + (interval - mean) * _INTERVAL_SMOOTHING if mean else interval
+        self.last_sample_us = time_us
+        self.condition |= m.CONDITION_PRESENT
+        return interval
+
+    def note_refused(self) -> None:
+        self.lost_samples += 1
+        self.condition |= m.CONDITION_BAD_SAMPLES
+
+    def present(self) -> bool:
+        return bool(self.condition & m.CONDITION_PRESENT)
+
+    def known(self, segment: int) -> bool:
+        return self.last_sample_us >= 0 or self.chip != m.CHIP_UNKNOWN or segment != m.SEGMENT_NONE
+
+    def advance(self, now_us: int, segment: int) -> bool:
+        """Called once a report. True if Health is due."""
+        if (
+            self.condition & m.CONDITION_PRESENT
+            and elapsed_us(self.last_sample_us, now_us) > _ABSENT_AFTER_US
+        ):
+            self.condition &= _FAULTS
+            self._mean_interval = 0.0
+        self._reports_since_told += 1
+        condition, told = self.condition, self._told_condition
+        if segment != self._told_segment or (condition ^ told) & m.CONDITION_PRESENT or condition & ~told:
+            return True
+        return (
+            self._reports_since_told >= _HEALTH_PERIOD_REPORTS
+            and self.known(segment)
+            and not 0 <= elapsed_us(self._told_us, now_us) < _HEALTH_PERIOD_US
+        )
+
+    def take_health(self, now_us: int, sensor: int, segment: int, other_conditions: int) -> bytes:
+        rate_hz = int(min(1 / self._mean_interval, 65535) + 0.5) if self._mean_interval else 0
+        condition = self.condition
+        self._told_us, self._reports_since_told = now_us, 0
+        self._told_condition, self._told_segment = condition, segment
+        self.condition &= ~_FAULTS
+        return m.pack_health(
+            sensor, segment, self.chip, condition | other_conditions, rate_hz, self.lost_samples & 0xFFFF
+        )
