@@ -16,13 +16,7 @@ HARNESS = Path(__file__).with_name("teensy_harness.cpp")
 def harness(need, tmp_path_factory):
     need("g++")
     program = tmp_path_factory.mktemp("teensy") / "harness"
-    sources = [
-        HARNESS,
-        *(
-            HUB / "core" / f"{name}.cpp"
-            for name in ("settings/storage", "settings/settings", "settings/calibration")
-        ),
-    ]
+    sources = [HARNESS, *hub_sources("core/settings")]
     flags = [*toolchain.LANGUAGE_FLAGS, *toolchain.INCLUDE_FLAGS, f"-I{SOURCE_ROOT}"]
     subprocess.run(["g++", *flags, *sources, "-o", program], check=True)
     return program
