@@ -39,14 +39,14 @@ def test_a_trim_keeps_marks_at_their_moments_and_can_be_undone(document, tmp_pat
     whole = document.take.clip
     document.add(*(Milestone(time, f"at {time}", "Go.") for time in (0.5, 1, 2, 3.5)))
     document.add(sound_at(0.2, tmp_path / "over.wav"), sound_at(0.8, tmp_path / "running.wav"))
-    document.transport.set_first(25)
-    document.transport.set_last(75)
-    document.transport.seek(2)
+    document.playhead.set_first(25)
+    document.playhead.set_last(75)
+    document.playhead.seek(2)
     document.trim()
     assert summary(document.take) == [(-0.2, "running"), (0, "at 1"), (1, "at 2")]
     assert_allclose(document.frame().rotations[0], whole.rotations[50], atol=1e-9)
     document.undo()
-    assert (document.take.clip, document.transport.time) == (whole, 2)
+    assert (document.take.clip, document.playhead.time) == (whole, 2)
     document.redo()
     assert document.take.clip.duration == 2
     for _ in range(4):
@@ -79,7 +79,7 @@ def test_marks_alone_leave_another_tools_file_untouched(document):
     document.save(document.path)
     assert take_file.read(document.path).marks == ()
     assert document.path.read_bytes() == original
-    document.transport.set_first(9)
+    document.playhead.set_first(9)
     document.trim()
     assert not document.saves_in_place
 
@@ -87,7 +87,7 @@ def test_marks_alone_leave_another_tools_file_untouched(document):
 def test_a_failed_save_changes_nothing(document, tmp_path):
     before = document.path.read_bytes()
     document.add(Sound(3, "Gone", tmp_path / "gone.wav", 1))
-    document.transport.set_first(9)
+    document.playhead.set_first(9)
     document.trim()
     with pytest.raises(KinesuitError, match=r"gone\.wav.*remove that sound"):
         document.save(document.path)

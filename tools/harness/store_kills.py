@@ -13,11 +13,11 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from harness.rehearsal import rehearse
 from kinesuit.clinic.store import Store, new_lesson
 from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Plan, Repetition
 from kinesuit.errors import KinesuitError
-from kinesuit.sim.rehearsal import rehearse
 
 NAME = "Simulated patient"
 _REPETITION_SECONDS = 1.0

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kinesuit.snake import arena
-from kinesuit.snake.game import Game, direction, wrapped
+from kinesuit.snake.game import STEP, Game, GameCue, direction, wrapped
 from kinesuit.snake.steering import FULL_RATE
 
 _EAGERNESS = 3.5  # rad/s of turn for each radian off course
@@ -27,3 +27,13 @@ def wants_jump(game: Game) -> bool:
     ahead = head[:2] + direction(game.heading) * game.speed * _LOOK_AHEAD_SECONDS
     in_the_way = bool((arena.body_near(game.trail, ahead, arena.RADIUS)[:, 2] < arena.CLEARANCE).any())
     return not game.airborne and (in_the_way or (game.warning and game.obstacle == "tail"))
+
+
+def play_until(game: Game, time: float) -> list[GameCue]:
+    """With no wearer or sensor in between."""
+    cues: list[GameCue] = []
+    while game.time < time and not game.lost:
+        if wants_jump(game):
+            game.jump()
+        cues += game.step(game.heading + wanted_rate(game) * STEP)
+    return cues

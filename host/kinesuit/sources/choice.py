@@ -13,12 +13,25 @@ from kinesuit.link.link import Link
 from kinesuit.link.settings import Settings
 from kinesuit.link.transports import looks_like_port
 from kinesuit.observer import NOBODY, Observer
-from kinesuit.sources.kinds import ANY_BOARD, KINDS, KINDS_IN_WORDS
 
 if TYPE_CHECKING:
     from kinesuit.motion.body import Calibration
     from kinesuit.sources.sensors import Sensors
     from kinesuit.sources.source import Actor, MotionSource, Mover, Update
+
+ANY_BOARD = "board"
+
+KINDS = (
+    ("plug_in.PlugIn", r".+?\.py(:.*)?", "PLUG_IN.py[:ARGUMENT]"),
+    ("boards.Boards", ANY_BOARD, "'board' or a board's port"),
+    ("simulated.SimulatedWearer", "simulated", "'simulated'"),
+    ("recording.RawRecording", r".*\.(csv|gz)", "a raw recording (.csv, .csv.gz)"),
+    ("saved_stream.StreamFile", r".*\.bin", "a saved stream (.bin)"),
+    ("bvh.BvhFile", r".*\.bvh", "a .bvh file"),
+)
+"""The class in kinds/, imported only when chosen; the names that choose it; and its help."""
+
+KINDS_IN_WORDS = "; ".join(words for _, _, words in KINDS)
 
 
 @dataclass(frozen=True)

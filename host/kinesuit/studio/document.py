@@ -6,15 +6,17 @@ from typing import Self
 
 import numpy as np
 
+from kinesuit.coach.exercise import Milestone
+from kinesuit.coach.exercise.table import LONGEST_HOLD
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import clip_from_motion
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.sequence import FRAME_TIME
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import take_file
+from kinesuit.studio.playhead import Playhead
 from kinesuit.studio.stage import Staging
-from kinesuit.studio.take import Mark, MarkedTake
-from kinesuit.studio.transport import Playhead
+from kinesuit.studio.take import Mark, MarkedTake, Sound
 
 _Version = tuple[MarkedTake, int]
 """A take, and the frame of the untrimmed clip at which it starts."""
@@ -24,7 +26,7 @@ class Document:
     def __init__(self, take: MarkedTake, stage: Staging, path: Path | None = None) -> None:
         """With no path, it is a new recording."""
         self.take, self.stage, self.path = take, stage, path
-        self.transport = Playhead(take.clip)
+        self.playhead = Playhead(take.clip)
         self.selected: Mark | None = None
         self._start = 0
         self._on_disk = take if path else None
@@ -72,8 +74,17 @@ class Document:
 
     def frame(self) -> Clip:
         """The skeleton at the playhead, as a clip of one frame."""
-        rotations, translations = self.take.clip.sample(np.array([self.transport.time]))
+        rotations, translations = self.take.clip.sample(np.array([self.playhead.time]))
         return replace(self.take.clip, rotations=rotations, translations=translations)
+
+    def require_take(self) -> None:
+        if self.empty:
+            raise KinesuitError("There is no take yet. Record one, or open a BVH file.")
+
+    def now(self) -> float:
+        """The time of the frame at the playhead, for a new mark."""
+        self.require_take()
+        return self.playhead.frame * self.playhead.frame_time
 
     def add(self, *marks: Mark) -> None:
         self._edit(self.take.adding(*marks), self._start)
@@ -83,13 +94,43 @@ class Document:
         self._edit(self.take.without(old).adding(new), self._start)
         self.selected = new
 
+    def revise(self, mark: Mark, name: str, at: str, description: str = "", hold: str = "") -> None:
+        """From what the user typed."""
+        duration = self.playhead.duration
+        if not name or (isinstance(mark, Milestone) and not description):
+            raise KinesuitError(
+                "The name cannot be empty." if not name else "The instruction cannot be empty."
+            )
+        earliest = -mark.duration if isinstance(mark, Sound) else 0
+        time = min(_seconds(at, "The time", earliest, duration + 0.0005), duration)
+        changed = replace(mark, name=name, time=time)
+        if isinstance(changed, Milestone):
+            seconds = _seconds(hold or "0", "The hold", 0, LONGEST_HOLD)
+            changed = replace(changed, description=description, hold=seconds)
+        self.change(mark, changed)
+
+    def select(self, mark: Mark) -> None:
+        self.selected = mark
+        self.playhead.seek(mark.time)
+
+    def skip(self, direction: int) -> None:
+        """To the next or the previous mark, end of the range, or end of the take."""
+        playhead = self.playhead
+        stops = [0.0, *playhead.span, playhead.duration, *(mark.time for mark in self.take.marks)]
+        # While it plays, the stop just passed would be reached again and again.
+        slack = 0.5 if playhead.playing and direction < 0 else playhead.frame_time / 2
+        beyond = [stop for stop in stops if (stop - playhead.time) * direction > slack]
+        time = min(beyond, key=lambda stop: stop * direction, default=playhead.duration * (direction > 0))
+        playhead.seek(time)
+        self.selected = next((mark for mark in self.take.marks if mark.time == time), None)
+
     def remove(self, mark: Mark) -> None:
         self._edit(self.take.without(mark), self._start)
 
     def trim(self) -> None:
-        """Keep only the transport's range."""
-        first, last = self.transport.first, self.transport.last
-        if self.transport.whole:
+        """Keep only the range that plays."""
+        first, last = self.playhead.first, self.playhead.last
+        if self.playhead.whole:
             raise KinesuitError("First mark the part to keep, with In and Out.")
         self._edit(self.take.trimmed(first, last), self._start + first)
 
@@ -124,7 +165,16 @@ class Document:
 
     def _show(self, take: MarkedTake, start: int) -> None:
         if take.clip is not self.take.clip:
-            time = self.transport.time + (self._start - start) * take.clip.frame_time
-            self.transport.load(take.clip)
-            self.transport.seek(time)
+            time = self.playhead.time + (self._start - start) * take.clip.frame_time
+            self.playhead.load(take.clip)
+            self.playhead.seek(time)
         self.take, self._start, self.selected = take, start, None
+
+
+def _seconds(text: str, what: str, least: float, most: float) -> float:
+    try:
+        if least <= (value := float(text.removesuffix("s").replace(",", "."))) <= most:
+            return value
+    except ValueError:
+        pass
+    raise KinesuitError(f"{what} must be a number of seconds from {least:.6g} to {round(most, 2):g}.")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kinesuit.studio.playhead import Playhead
 from kinesuit.studio.take import Sound
-from kinesuit.studio.transport import Playhead
 
 
 class Changes(NamedTuple):
@@ -20,10 +20,10 @@ class Soundtrack:
         self._sounding: list[Sound] = []
         self._leaps = 0
 
-    def follow(self, sounds: Iterable[Sound], transport: Playhead) -> Changes:
-        audible, now = transport.playing and not transport.held and transport.speed == 1, transport.time
+    def follow(self, sounds: Iterable[Sound], playhead: Playhead) -> Changes:
+        audible, now = playhead.playing and not playhead.held and playhead.speed == 1, playhead.time
         due = [sound for sound in sounds if audible and sound.time <= now < sound.end]
-        in_step = [sound for sound in self._sounding if sound in due and transport.leaps == self._leaps]
+        in_step = [sound for sound in self._sounding if sound in due and playhead.leaps == self._leaps]
         stop = [sound for sound in self._sounding if sound not in in_step]
-        self._sounding, self._leaps = due, transport.leaps
+        self._sounding, self._leaps = due, playhead.leaps
         return Changes(stop, {sound: now - sound.time for sound in due if sound not in in_step})

@@ -11,15 +11,13 @@ from pyglet import gl
 
 from kinesuit.formats import files
 from kinesuit.ui import theme
+from kinesuit.ui.layer import Layer
 from kinesuit.ui.render.camera import View
 from kinesuit.ui.render.figure import DrawnFigure
 from kinesuit.ui.render.mannequin import Mannequin
 from kinesuit.ui.render.renderer import Renderer
 from kinesuit.ui.render.scene import Scene
-from kinesuit.ui.screen import Screen
-from kinesuit.ui.widgets import layout
-from kinesuit.ui.widgets.hud import Hud
-from kinesuit.ui.widgets.layout import Box, Point
+from kinesuit.ui.widgets import Box, Hud, Point, layout
 
 HEADLESS_STEP = 1 / 60
 SUPERSAMPLING = 2
@@ -37,7 +35,7 @@ class Window(arcade.Window):
     """It stays hidden until `play`, so that a source can be opened, or fail to open, first."""
 
     def __init__(self, width: int, height: int, antialiasing: bool) -> None:
-        self._screens: list[Screen] = []
+        self._screens: list[Layer] = []
         super().__init__(
             width, height, "Kinesuit", resizable=True, visible=False, antialiasing=antialiasing, vsync=True
         )
@@ -50,13 +48,13 @@ class Window(arcade.Window):
         self._running = 0.0
 
     @property
-    def top(self) -> Screen:
+    def top(self) -> Layer:
         return self._screens[-1]
 
-    def open(self, screen: Screen) -> None:
+    def open(self, screen: Layer) -> None:
         self._screens.append(screen)
 
-    def replace(self, screen: Screen) -> None:
+    def replace(self, screen: Layer) -> None:
         """Put `screen` in the place of the top one."""
         self._screens.pop().close()
         self.open(screen)
@@ -91,7 +89,7 @@ class Window(arcade.Window):
         image = Image.frombytes("RGB", size, pixels).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
         return image.reduce(SUPERSAMPLING) if self.headless else image
 
-    def play(self, first: Screen, seconds: float | None, screenshot: Path | None) -> None:
+    def play(self, first: Layer, seconds: float | None, screenshot: Path | None) -> None:
         """Run until the user leaves or `seconds` pass, and in the second case save any `screenshot`."""
         try:
             self.open(first)

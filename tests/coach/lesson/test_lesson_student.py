@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from harness.rehearsal import rehearse
 from kinesuit.coach.lesson import Outcome
 from kinesuit.coach.scoring import Fault
 from kinesuit.coach.student import Faults, Student
-from kinesuit.sim.rehearsal import rehearse
 from tests.coach.classroom import Classroom, plan_of
 
 

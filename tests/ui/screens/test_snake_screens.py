@@ -6,7 +6,7 @@ import soundfile
 from pytest import approx
 
 import make_sounds
-from kinesuit.app.scorebook import Scorebook
+from kinesuit.app.snake import Scorebook, Sitting
 from kinesuit.clinic.store import Store, StoreError
 from kinesuit.link.events import Health, Landing, RawSample, Takeoff
 from kinesuit.sim.virtual_head import VirtualHead
@@ -16,13 +16,13 @@ from kinesuit.snake.session import GamePhase
 from kinesuit.snake.steering import FULL_LOCK
 from kinesuit.sources.sensors import ENDED, Sensors
 from kinesuit.ui.audio import sound
-from kinesuit.ui.screens.snake import audio, stereo
+from kinesuit.ui.screens.snake import audio
+from kinesuit.ui.screens.snake.kit import SnakeKit
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
-from kinesuit.ui.screens.snake.rig import SnakeKit
-from kinesuit.ui.screens.snake.scores import ScoresScreen
 from kinesuit.ui.screens.snake.settings import SettingsScreen
-from kinesuit.ui.screens.snake.title import TitleScreen
+from kinesuit.ui.screens.snake.title import ScoresScreen, TitleScreen
+from kinesuit.ui.screens.snake.world import stereo
 from tests.snake.head import Head
 
 
@@ -52,39 +52,41 @@ def heard(monkeypatch):
 
 
 @pytest.fixture
-def rig(window, heard):
-    rig = SnakeKit(window, Told(), Options(seed=1), Scorebook(Store(), None, simulated=True), VirtualHead())
-    window.open(TitleScreen(rig))
-    wait(rig, 0.1)
-    return rig
+def kit(window, heard):
+    kit = SnakeKit(
+        window, Sitting(Told(), Options(seed=1), Scorebook(Store(), None, simulated=True), VirtualHead())
+    )
+    window.open(TitleScreen(kit))
+    wait(kit, 0.1)
+    return kit
 
 
-def wait(rig, seconds, *events):
-    rig.sensors.waiting = [*events, *rig.sensors.head.hold(seconds)]
-    rig.window.top.update(min(seconds, 1))
+def wait(kit, seconds, *events):
+    kit.sensors.waiting = [*events, *kit.sensors.head.hold(seconds)]
+    kit.window.top.update(min(seconds, 1))
 
 
-def playing(rig, score=0):
-    rig.window.open(PlayScreen(rig))
-    wait(rig, 3.1)
-    rig.session.game.score = score
-    return rig.window.top
+def playing(kit, score=0):
+    kit.window.open(PlayScreen(kit))
+    wait(kit, 3.1)
+    kit.session.game.score = score
+    return kit.window.top
 
 
-def lose(rig):
-    rig.session.game.apple[2] = 50
-    wait(rig, 12)
-    assert rig.session.phase is GamePhase.OVER
+def lose(kit):
+    kit.session.game.apple[2] = 50
+    wait(kit, 12)
+    assert kit.session.phase is GamePhase.OVER
 
 
 def kept():
     return [(entry.player.name, entry.score, entry.simulated) for entry in Store().high_scores.best()]
 
 
-def test_keys_start_steer_pause_resume_and_leave(rig, window, user, heard):
-    session, head = rig.session, rig.puppet.head
+def test_keys_start_steer_pause_resume_and_leave(kit, window, user, heard):
+    session, head = kit.session, kit.puppet.head
     user.do("key", "Return", until=lambda: session.phase is GamePhase.COUNTDOWN)
-    wait(rig, 3.1)
+    wait(kit, 3.1)
     assert (heard(sound.TICK), heard(sound.GO), heard(audio.MUSIC)) == (3, 1, 1)
     user.do("keydown", "Left", until=lambda: head.turn == approx(-FULL_LOCK))
     user.do("keyup", "Left", until=lambda: head.turn == 0)
@@ -101,17 +103,17 @@ def test_keys_start_steer_pause_resume_and_leave(rig, window, user, heard):
     assert kept() == [("Guest", 40, True)]
 
 
-def test_two_nods_start_and_play_again_and_each_loss_is_kept_once(rig, window, heard):
+def test_two_nods_start_and_play_again_and_each_loss_is_kept_once(kit, window, heard):
     def nod():
-        rig.sensors.waiting = rig.sensors.head.nod()
+        kit.sensors.waiting = kit.sensors.head.nod()
         window.top.update(0.1)
-        assert rig.session.phase is GamePhase.COUNTDOWN
+        assert kit.session.phase is GamePhase.COUNTDOWN
 
     records = []
     for score in (30, 20, 50):
         nod()
-        rig.session.game.score = score
-        lose(rig)
+        kit.session.game.score = score
+        lose(kit)
         records.append(window.top.view.result.record)
     window.on_draw()
     window.back()
@@ -120,62 +122,62 @@ def test_two_nods_start_and_play_again_and_each_loss_is_kept_once(rig, window, h
     assert heard(audio.SOUNDS[GameCue.LOST]) == 3
 
 
-def test_a_demonstration_starts_at_once_and_earns_nothing(rig, window):
-    rig.options.demonstration = True
-    wait(rig, 0.1)
-    assert rig.session.phase is GamePhase.PLAYING
-    rig.session.game.score = 10
-    lose(rig)
+def test_a_demonstration_starts_at_once_and_earns_nothing(kit, window):
+    kit.options.demonstration = True
+    wait(kit, 0.1)
+    assert kit.session.phase is GamePhase.PLAYING
+    kit.session.game.score = 10
+    lose(kit)
     assert kept() == []
 
 
-def test_a_score_that_cannot_be_saved_says_so(rig, monkeypatch):
+def test_a_score_that_cannot_be_saved_says_so(kit, monkeypatch):
     def full(*_, **__):
         raise StoreError("The disk is full.")
 
     monkeypatch.setattr(type(Store().high_scores), "add", full)
-    screen = playing(rig, 10)
-    lose(rig)
+    screen = playing(kit, 10)
+    lose(kit)
     assert screen.view.result.note == "This score was not saved. The disk is full."
 
 
-def test_the_landing_shows_the_height_and_a_lost_sensor_pauses(rig, heard):
-    screen = playing(rig)
-    rig.options.sound = False
-    wait(rig, 0.1, Takeoff(3, "head", 3), Landing(3.4, "head", 3, 0.234))
+def test_the_landing_shows_the_height_and_a_lost_sensor_pauses(kit, heard):
+    screen = playing(kit)
+    kit.options.sound = False
+    wait(kit, 0.1, Takeoff(3, "head", 3), Landing(3.4, "head", 3, 0.234))
     assert screen.view.notices[-1].text == "You jumped 23 cm"
     assert heard(audio.SOUNDS[GameCue.JUMPED]) == 0
-    wait(rig, 0, Health(4, "head", present=False))
-    assert (rig.session.phase, rig.advice) == (GamePhase.PAUSED, "The head sensor is not responding")
+    wait(kit, 0, Health(4, "head", present=False))
+    assert (kit.session.phase, kit.sitting.advice) == (GamePhase.PAUSED, "The head sensor is not responding")
 
 
-def test_a_new_player_gets_a_table_of_their_own(rig, window, user):
-    rig.scorebook.keep(70, Steering.DESK)
-    window.open(SettingsScreen(rig))
+def test_a_new_player_gets_a_table_of_their_own(kit, window, user):
+    kit.scorebook.keep(70, Steering.DESK)
+    window.open(SettingsScreen(kit))
     user.do("key", "Down", until=lambda: window.top.controls.typing)
     user.do("type", "Mr Vamp", until=lambda: window.top._typed == "Mr Vamp")
-    user.do("key", "Return", until=lambda: rig.scorebook.name == "Mr Vamp")
-    assert rig.options.sound
-    rig.scorebook.keep(20, Steering.DESK)
-    rig.scorebook.keep(90, Steering.GAZE)
-    window.replace(ScoresScreen(rig))
+    user.do("key", "Return", until=lambda: kit.scorebook.name == "Mr Vamp")
+    assert kit.options.sound
+    kit.scorebook.keep(20, Steering.DESK)
+    kit.scorebook.keep(90, Steering.GAZE)
+    window.replace(ScoresScreen(kit))
     window.on_draw()
     tables = {whose: [entry.score for entry in rows] for whose, rows in window.top.tables}
     assert tables == {"Mr Vamp": [20], "Everyone": [70, 20]}
     assert Scorebook(Store(), None, simulated=False).table(Steering.DESK, own=False) == []
 
 
-def test_practice_plots_each_jump_and_chooses_the_detector(rig, window, user):
-    window.open(PracticeScreen(rig))
+def test_practice_plots_each_jump_and_chooses_the_detector(kit, window, user):
+    window.open(PracticeScreen(kit))
     samples = [RawSample(n / 100, "head", (0, 0, 0), (0, 9.81 * (n % 3), 0)) for n in range(100)]
-    wait(rig, 1, *samples, Takeoff(0.2, "head", 0.22), Landing(0.7, "head", 0.2, 0.31))
+    wait(kit, 1, *samples, Takeoff(0.2, "head", 0.22), Landing(0.7, "head", 0.2, 0.31))
     log = window.top.log
-    assert (rig.sensors.raw, log.trace[2]) == (True, approx((0.02, 2)))
+    assert (kit.sensors.raw, log.trace[2]) == (True, approx((0.02, 2)))
     assert [(jump.flight, jump.height) for jump in log.jumps] == [approx((0.5, 0.31))]
     for name in ("free-fall", "flight-time", "fused", "push"):
-        user.do("key", "Right", until=lambda name=name: rig.sensors.detector == name)
+        user.do("key", "Right", until=lambda name=name: kit.sensors.detector == name)
     window.back()
-    assert not rig.sensors.raw
+    assert not kit.sensors.raw
 
 
 def apple_columns(window):
@@ -184,30 +186,30 @@ def apple_columns(window):
     return np.nonzero((red > 150) & (green < 60))[1]
 
 
-def test_each_view_shows_the_apple_on_the_side_that_it_is(rig, window, user):
-    playing(rig)
-    rig.session.game.apple = rig.session.game.trail.head + np.array([2, 5, 0])
+def test_each_view_shows_the_apple_on_the_side_that_it_is(kit, window, user):
+    playing(kit)
+    kit.session.game.apple = kit.session.game.trail.head + np.array([2, 5, 0])
     third = apple_columns(window)
-    user.do("key", "v", until=lambda: rig.options.view is Viewpoint.FIRST_PERSON)
+    user.do("key", "v", until=lambda: kit.options.view is Viewpoint.FIRST_PERSON)
     first = apple_columns(window)
     assert window.width / 2 < third.mean() < first.mean()
     assert len(first) > 2 * len(third)
 
 
-def test_stereo_places_each_eye_under_its_lens_with_parallax(rig, window, user):
-    playing(rig)
-    rig.options.view, rig.options.eye_distance = Viewpoint.STEREO, 56
+def test_stereo_places_each_eye_under_its_lens_with_parallax(kit, window, user):
+    playing(kit)
+    kit.options.view, kit.options.eye_distance = Viewpoint.STEREO, 56
 
     def apart(metres):
         """Millimetres on the screen between the two eyes' apples."""
-        rig.session.game.apple = rig.session.game.trail.head + np.array([0, metres - 0.6, 0])
-        columns = apple_columns(window) * rig.options.screen_width / window.width
-        right = columns > rig.options.screen_width / 2
+        kit.session.game.apple = kit.session.game.trail.head + np.array([0, metres - 0.6, 0])
+        columns = apple_columns(window) * kit.options.screen_width / window.width
+        right = columns > kit.options.screen_width / 2
         return columns[right].mean() - columns[~right].mean()
 
-    focal_length = LENSES[rig.options.lens][0]
+    focal_length = LENSES[kit.options.lens][0]
     assert [apart(3), apart(20)] == approx([56 - focal_length * 0.056 / depth for depth in (3, 20)], abs=0.25)
-    user.do("key", "period", "period", until=lambda: rig.options.eye_distance == 58)
+    user.do("key", "period", "period", until=lambda: kit.options.eye_distance == 58)
     assert apart(20) == approx(57.9, abs=0.25)
 
 
@@ -227,8 +229,8 @@ def test_snakes_sounds_are_what_the_tool_makes():
         assert np.abs(soundfile.read(audio.FOLDER / f"{name}.wav")[0] - samples).max() < 1e-4
 
 
-def test_a_recording_that_has_ended_offers_only_the_way_out(rig, window, user):
-    playing(rig)
-    rig.sensors.fault = ENDED
-    wait(rig, 0.1)
+def test_a_recording_that_has_ended_offers_only_the_way_out(kit, window, user):
+    playing(kit)
+    kit.sensors.fault = ENDED
+    wait(kit, 0.1)
     user.do("key", "Return", until=lambda: isinstance(window.top, TitleScreen))

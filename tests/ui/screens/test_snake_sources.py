@@ -36,7 +36,7 @@ def test_space_jumps_the_snake_through_the_firmware(window, user):
     source = SourceChoice("simulated", "node-cpython", {}, "standing", None)
     with launch(window, source, options=Options(sound=False, demonstration=True)) as title:
         window.open(title)
-        session = title.rig.session
+        session = title.kit.session
 
         def try_again():
             """On a busy machine a stall can swallow a jump, or pause the game."""
@@ -45,7 +45,7 @@ def test_space_jumps_the_snake_through_the_firmware(window, user):
             user.frame()
 
         wait_for(lambda: session.game.time > 0.5, user.frame)
-        user.do("keydown", "Right", until=lambda: not title.rig.options.demonstration)
+        user.do("keydown", "Right", until=lambda: not title.kit.options.demonstration)
         try:
             wait_for(lambda: session.height and session.game.heading > 2, try_again)
         finally:

@@ -30,7 +30,7 @@ def studio(window, path, clip=None, source=None):
     if clip:
         bvh.write(path, clip)
     window.open(StudioScreen(window, Document.open(path) if clip else Document.blank(), source))
-    window.top.workshop.document.transport.playing = False
+    window.top.workshop.document.playhead.playing = False
     window.on_draw()
     return window.top
 
@@ -48,11 +48,11 @@ def click(user, x, y, until):
 
 def drag(user, screen, start, end, y, until):
     (left, _), (right, _) = screen.timeline.plot.points([start, end], [0, 0])
-    transport = screen.workshop.document.transport
+    playhead = screen.workshop.document.playhead
     user.point(left, y)
-    user.do("mousedown", 1, until=lambda: transport.held)
+    user.do("mousedown", 1, until=lambda: playhead.held)
     user.point(right, y)
-    user.do("mouseup", 1, until=lambda: until() and not transport.held)
+    user.do("mouseup", 1, until=lambda: until() and not playhead.held)
 
 
 def test_scrub_mark_trim_save_and_teach_with_real_events(window, user, tmp_path, monkeypatch):
@@ -62,19 +62,19 @@ def test_scrub_mark_trim_save_and_teach_with_real_events(window, user, tmp_path,
     clip = humanoid.clip_from_motion(squat(201))
     screen = studio(window, tmp_path / "squat.bvh", clip)
     document, plot = screen.workshop.document, screen.timeline.plot.box
-    transport, step, update = document.transport, clip.frame_time, screen.update
+    playhead, step, update = document.playhead, clip.frame_time, screen.update
     monkeypatch.setattr(screen, "update", lambda _: update(0))
 
-    drag(user, screen, 20 * step, 90 * step, plot.centre[1], until=lambda: transport.frame == 90)
+    drag(user, screen, 20 * step, 90 * step, plot.centre[1], until=lambda: playhead.frame == 90)
     user.do("key", "n", until=lambda: screen.desk.dialog)
     answer(user, screen, "cue", until=lambda: document.take.sounds)
-    user.do("key", "Right", "Right", until=lambda: transport.frame == 92)
+    user.do("key", "Right", "Right", until=lambda: playhead.frame == 92)
     user.do("key", "space", until=lambda: played)
     assert played == [round(2 * step, 2)]
     user.do("key", "space", "bracketright", "m", until=lambda: document.take.milestones)
-    assert transport.speed == 1.5
-    drag(user, screen, 92 * step, 100 * step, plot.bottom + 17, until=lambda: transport.frame == 100)
-    drag(user, screen, 0, 10 * step, plot.centre[1], until=lambda: transport.first == 10)
+    assert playhead.speed == 1.5
+    drag(user, screen, 92 * step, 100 * step, plot.bottom + 17, until=lambda: playhead.frame == 100)
+    drag(user, screen, 0, 10 * step, plot.centre[1], until=lambda: playhead.first == 10)
     click(user, 1222, 516, until=lambda: len(document.take.clip) == 191)
 
     user.do("key", "ctrl+s", until=lambda: screen.desk.dialog)

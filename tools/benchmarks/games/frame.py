@@ -16,13 +16,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from harness.rehearsal import Rehearsal, rehearse
 from kinesuit.cli.options.screen import Ending, open_window
 from kinesuit.clinic.store import Store
 from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Phase
 from kinesuit.link.events import Event
 from kinesuit.motion.quaternion import Array
-from kinesuit.sim.rehearsal import Rehearsal, rehearse
 from kinesuit.sources.suit import Suit
 
 if TYPE_CHECKING:

@@ -20,18 +20,18 @@ from kinesuit.snake.session import GamePhase
 from kinesuit.sources.choice import SourceChoice
 
 if TYPE_CHECKING:
-    from kinesuit.ui.screens.snake.rig import SnakeKit
+    from kinesuit.ui.screens.snake.kit import SnakeKit
 
 LINKS = 1000
 SECONDS = 4.0
 
 
-def _play(rig: "SnakeKit") -> dict[str, float]:
+def _play(kit: "SnakeKit") -> dict[str, float]:
     from kinesuit.ui.screens.snake.play import PlayScreen
 
-    window = rig.window
-    with mock.patch.object(rig, "new_game", lambda: Game(0, coiled(LINKS))):
-        window.open(PlayScreen(rig))
+    window = kit.window
+    with mock.patch.object(kit.sitting, "new_game", lambda: Game(0, coiled(LINKS))):
+        window.open(PlayScreen(kit))
 
     def frame() -> float:
         window.on_update(0)
@@ -40,13 +40,13 @@ def _play(rig: "SnakeKit") -> dict[str, float]:
         window.ctx.finish()
         return time.perf_counter()
 
-    while rig.session.phase is not GamePhase.PLAYING:
-        rig.session.start()
+    while kit.session.phase is not GamePhase.PLAYING:
+        kit.session.start()
         frame()
     times, processor = [frame()], time.process_time()
     while times[-1] - times[0] < SECONDS:
         times.append(frame())
-    frames, processor, played = len(times) - 1, time.process_time() - processor, rig.session.game.time
+    frames, processor, played = len(times) - 1, time.process_time() - processor, kit.session.game.time
     window.back()
     return {
         "frames_a_second": frames / (times[-1] - times[0]),
@@ -60,7 +60,7 @@ def measure() -> dict[str, Any]:
     os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["ARCADE_HEADLESS"] = "True"
-    from kinesuit.ui.screens.snake.rig import SnakeScreen
+    from kinesuit.ui.screens.snake.kit import SnakeScreen
     from kinesuit.ui.screens.snake.title import launch
     from kinesuit.ui.widgets import layout
     from kinesuit.ui.window import Window
@@ -78,7 +78,7 @@ def measure() -> dict[str, Any]:
         assert isinstance(title, SnakeScreen)
         window.open(title)
         for options.view in Viewpoint:
-            views[str(options.view)] = _play(title.rig)
+            views[str(options.view)] = _play(title.kit)
         renderer = window.ctx.info.RENDERER
         window.close()
     slowest = min(figures["frames_a_second"] for figures in views.values())

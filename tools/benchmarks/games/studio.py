@@ -48,7 +48,7 @@ def measure() -> dict[str, object]:
         return round(1000 * float(np.median(times)), 1)
 
     figures = {
-        "value": frame_ms(hour, lambda screen, n: screen.workshop.document.transport.seek(89 * n)),
+        "value": frame_ms(hour, lambda screen, n: screen.workshop.document.playhead.seek(89 * n)),
         "short_take_ms": frame_ms(short[:1000], lambda screen, n: None),
         "zooming_ms": frame_ms(hour, lambda screen, n: screen.timeline.zoom(n % 2 - 0.5)),
     }

@@ -12,8 +12,7 @@ from kinesuit.cli.options.firmware import firmware_options
 from kinesuit.cli.options.values import one_of
 from kinesuit.cli.terminal.observer import TERMINAL
 from kinesuit.motion import STILL_POSES
-from kinesuit.sources.choice import SourceChoice
-from kinesuit.sources.kinds import KINDS_IN_WORDS
+from kinesuit.sources.choice import KINDS_IN_WORDS, SourceChoice
 
 _CHOSEN = "source", "firmware", "settings", "pose", "calibrate"
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from kinesuit.errors import KinesuitError
+from kinesuit.link.segments import Side as Side
 from kinesuit.motion import stance
 from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.mirror import mirror_motion, mirror_name
@@ -18,11 +19,6 @@ class Kind(StrEnum):
     YOGA = "yoga"
     TAI_CHI = "tai chi"
     REHABILITATION = "rehabilitation"
-
-
-class Side(StrEnum):
-    LEFT = "left"
-    RIGHT = "right"
 
 
 @dataclass(frozen=True)

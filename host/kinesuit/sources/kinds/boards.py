@@ -2,8 +2,7 @@
 
 from kinesuit.link.link import Link
 from kinesuit.link.merge.discovery import open_boards
-from kinesuit.sources.choice import SensorOrigin
-from kinesuit.sources.kinds import ANY_BOARD
+from kinesuit.sources.choice import ANY_BOARD, SensorOrigin
 
 
 class Boards(SensorOrigin):

@@ -10,9 +10,8 @@ from kinesuit.errors import KinesuitError
 from kinesuit.ui import theme
 from kinesuit.ui.audio import sound
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets import glyphs
+from kinesuit.ui.widgets import Box, glyphs
 from kinesuit.ui.widgets.hud import CENTRE, LINE_SPACING, Hud
-from kinesuit.ui.widgets.layout import Box
 
 CAPTION_HEIGHT = 100
 

@@ -14,15 +14,13 @@ from kinesuit.clinic.store.last_player import last_player
 from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError, explain
 from kinesuit.sources.choice import SourceChoice
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import OrbitCamera
 from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.players import PlayersScreen
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import RIGHT, Box, Hud
 from kinesuit.ui.window import Window
 
 Launcher = Callable[[Player | None], AbstractContextManager[Screen]]

@@ -9,16 +9,14 @@ from kinesuit.app import mirror as readout
 from kinesuit.coach.hold import PostureRound
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.feed import Feed
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.audio import sound
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.backdrop import Backdrop
 from kinesuit.ui.render.camera import OrbitCamera
 from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.screen import LiveScreen
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 from kinesuit.ui.window import Window
 
 SIDE_WIDTH = 300

@@ -3,11 +3,9 @@
 from kinesuit.clinic.store import Player, Store
 from kinesuit.clinic.store.last_player import remember_player
 from kinesuit.errors import KinesuitError, explain
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.screen import Screen
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import CENTRE, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, Box, Hud
 from kinesuit.ui.window import Window
 
 _KEYS = {"Tab / ↑ ↓": "Move", "Enter": "Choose", "Esc": "Back"}

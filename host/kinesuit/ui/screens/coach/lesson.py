@@ -7,14 +7,13 @@ from arcade import key
 from kinesuit.app.lessons import Assignment, Record, Session
 from kinesuit.coach.lesson import Chime, Lesson, Line, Phase
 from kinesuit.motion.pose import Motion
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.audio import sound, voice
 from kinesuit.ui.screen import LiveScreen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
 from kinesuit.ui.screens.coach.stage import Stage
 from kinesuit.ui.screens.coach.summary import SummaryScreen
-from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import CENTRE, Hud
 from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window

@@ -7,13 +7,12 @@ from kinesuit.clinic.wording import write_range
 from kinesuit.coach.exercise import Exercise, Side, library
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.angles import ANGLES
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.lesson import LessonScreen
 from kinesuit.ui.screens.coach.report_button import ReportButton
 from kinesuit.ui.screens.coach.stage import Stage
-from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import RIGHT, Hud
 from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window

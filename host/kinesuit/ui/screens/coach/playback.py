@@ -9,12 +9,11 @@ from kinesuit.coach.lesson import Line
 from kinesuit.coach.lesson.outcome import chief_advice
 from kinesuit.coach.lesson.replay import Replay
 from kinesuit.motion.angles import ANGLES
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.audio import voice
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.stage import Stage
-from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
 from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.widgets.plot import Plot

@@ -11,13 +11,12 @@ from kinesuit.coach import phrases
 from kinesuit.coach.lesson import Event, Line, Outcome
 from kinesuit.coach.lesson.narrator import Narrator
 from kinesuit.errors import KinesuitError
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.audio import voice
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
 from kinesuit.ui.screens.coach.report_button import ReportButton
-from kinesuit.ui.widgets import overlays
 from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
 from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window

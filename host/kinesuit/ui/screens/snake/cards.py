@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from kinesuit.app.scorebook import KeptScore
+from kinesuit.app.snake import KeptScore
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.session import PlaySession
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 
 ROW_HEIGHT = 40
 

@@ -9,11 +9,10 @@ from kinesuit.snake import steering
 from kinesuit.snake.arena import HALF_WIDTH
 from kinesuit.snake.game import APPLES_A_LEVEL, TOP_LEVEL, Game, direction, wrapped
 from kinesuit.ui import theme
-from kinesuit.ui.screens.snake import models
-from kinesuit.ui.screens.snake.animation import Animation
+from kinesuit.ui.screens.snake.world import models
+from kinesuit.ui.screens.snake.world.animation import Animation
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box, Point
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud, Point
 
 NOTICE_SECONDS = 1.8
 _MAP_POINTS = 260

@@ -5,15 +5,12 @@ import numpy as np
 from kinesuit.link.events import Landing, Takeoff
 from kinesuit.snake.game import GameCue
 from kinesuit.snake.jump_log import SHOWN_SECONDS, JumpLog
-from kinesuit.ui import theme
-from kinesuit.ui.screens.snake import puppet
+from kinesuit.ui import overlays, theme
+from kinesuit.ui.screens.snake import head_controls
 from kinesuit.ui.screens.snake.cards import centimetres
-from kinesuit.ui.screens.snake.detectors import DETECTORS, detector_option, spoken
-from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
-from kinesuit.ui.widgets.plot import Plot
+from kinesuit.ui.screens.snake.kit import SnakeKit, SnakeScreen
+from kinesuit.ui.screens.snake.settings import DETECTORS, detector_option, spoken
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud, Plot
 
 _TOP_G = 4
 _THRESHOLDS = {"free-fall": (0.5,), "flight-time": (1.8,), "fused": (0.5, 1.8)}
@@ -25,35 +22,37 @@ def _milliseconds(seconds: float | None) -> str:
 
 
 class PracticeScreen(SnakeScreen):
-    def __init__(self, rig: SnakeKit) -> None:
-        super().__init__(rig)
+    def __init__(self, kit: SnakeKit) -> None:
+        super().__init__(kit)
         self.log = JumpLog()
-        rig.sensors.send_raw(True)
+        kit.sensors.send_raw(True)
 
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
-        self.log.take(self.events, self.rig.session.sensor, self.rig.sensors.detector)
+        self.log.take(self.events, self.kit.session.sensor, self.kit.sensors.detector)
         heard = {Takeoff: GameCue.JUMPED, Landing: GameCue.CAME_DOWN}
-        self.rig.audio.play(cue for kind, cue in heard.items() if kind in map(type, self.events))
+        self.kit.audio.play(cue for kind, cue in heard.items() if kind in map(type, self.events))
 
     def close(self) -> None:
-        self.rig.sensors.send_raw(False)
+        self.kit.sensors.send_raw(False)
 
     def draw(self, hud: Hud) -> None:
-        rig, content = self.rig, overlays.content_box(hud)
+        kit, content = self.kit, overlays.content_box(hud)
         hud.panel(hud.box, theme.CONTROL, 0)
         overlays.header(hud, "Jump practice")
-        rig.draw_source(hud, hud.box.inset(theme.MARGIN), 1, 0)
+        kit.draw_source(hud, hud.box.inset(theme.MARGIN), 1, 0)
         self._draw_plot(hud, content.place(content.width, content.height - 232, down=0))
         choice, latest, history = content.place(content.width, 216, down=1).columns(3, 16)
         for box in (choice, latest, history):
             hud.panel(box, theme.INK)
-        detector_option(self.controls, choice.inset(16)._replace(height=52), rig.sensors)
-        words = DETECTORS.get(rig.sensors.detector, "This source's detector cannot be changed.")
+        detector_option(self.controls, choice.inset(16)._replace(height=52), kit.sensors)
+        words = DETECTORS.get(kit.sensors.detector, "This source's detector cannot be changed.")
         hud.paragraph(words, Box(choice.x + 20, choice.y + 84, choice.width - 40, 120), 21, theme.DIM_TEXT)
         self._draw_latest(hud, latest)
         self._draw_history(hud, history.inset(16))
-        keys = (puppet.KEYS if rig.puppet else {}) | ({"← →": "Detector"} if rig.sensors.detector else {})
+        keys = (head_controls.KEYS if kit.puppet else {}) | (
+            {"← →": "Detector"} if kit.sensors.detector else {}
+        )
         overlays.key_hints(hud, keys | {"M": "Sound"} | overlays.WINDOW_KEYS)
 
     def _draw_plot(self, hud: Hud, box: Box) -> None:
@@ -64,7 +63,7 @@ class PracticeScreen(SnakeScreen):
         area = Box(box.x + 60, box.y + 66, box.width - 84, box.height - 86)
         plot = Plot(hud, area, (log.now - SHOWN_SECONDS, log.now), (0, _TOP_G))
         plot.grid(range(_TOP_G + 1), " g")
-        for level in _THRESHOLDS.get(self.rig.sensors.detector, ()):
+        for level in _THRESHOLDS.get(self.kit.sensors.detector, ()):
             plot.line(plot.x_range, (level, level), theme.FAULT)
         for jump in log.jumps:
             end = jump.takeoff + (jump.flight or 0)
@@ -77,7 +76,9 @@ class PracticeScreen(SnakeScreen):
                 hud.text(measured if jump.flight else "Jump", at, 16, theme.WARNING, align=CENTRE, bold=True)
         if len(log.trace) > 1:
             plot.line(*np.array(log.trace).T)
-        if words := self.rig.advice or ("" if log.trace else "No acceleration is arriving from this source"):
+        if words := self.kit.sitting.advice or (
+            "" if log.trace else "No acceleration is arriving from this source"
+        ):
             hud.text(words, area.centre, 28, theme.WARNING, align=CENTRE, limit=area.width)
 
     def _draw_latest(self, hud: Hud, box: Box) -> None:

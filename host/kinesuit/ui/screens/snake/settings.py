@@ -5,35 +5,50 @@ from typing import TypeVar
 
 from kinesuit.errors import KinesuitError
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Steering, Viewpoint
-from kinesuit.ui import theme
+from kinesuit.sources.sensors import Sensors
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.screens.snake import cards
-from kinesuit.ui.screens.snake.detectors import DETECTORS, detector_option, spoken
-from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import CENTRE, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.screens.snake.kit import MenuPage, SnakeKit
+from kinesuit.ui.widgets import CENTRE, Box, Controls, Hud
 
 Value = TypeVar("Value", bound=str | int)
 
+DETECTORS = {
+    "push": "A sustained push, then free fall. It answers at take-off, and ignores squats.",
+    "free-fall": "Any dip below 0.5 g. It answers at once, but to quick squats too, and gives no height.",
+    "flight-time": "Two spikes over 1.8 g. It answers only on landing, and counts the push as flight.",
+    "fused": "Two spikes over 1.8 g, with a dip below 0.5 g between them. It answers only on landing.",
+}
 STEERING_WORDS = {
     Steering.DESK: "Turn your head a little, and the snake keeps turning that way.",
     Steering.GAZE: "The snake goes where you look. Stand, and turn all the way round.",
 }
 
 
-class SettingsScreen(SnakeScreen):
-    def __init__(self, rig: SnakeKit) -> None:
-        super().__init__(rig)
-        self._names = rig.scorebook.names()
+def spoken(name: str) -> str:
+    return name.replace("-", " ").capitalize()
+
+
+def detector_option(controls: Controls, box: Box, sensors: Sensors) -> None:
+    """Drawn only where there is firmware to set."""
+    if sensors.detector:
+        names = list(DETECTORS)
+        chosen = names[
+            controls.option(box, "Jump detector", [*map(spoken, names)], names.index(sensors.detector))
+        ]
+        if chosen != sensors.detector:
+            sensors.choose_detector(chosen)
+
+
+class SettingsScreen(MenuPage):
+    def __init__(self, kit: SnakeKit) -> None:
+        super().__init__(kit)
+        self._names = kit.scorebook.names()
         self._typed = self._problem = ""
 
-    def update(self, elapsed: float) -> None:
-        super().update(elapsed)
-        self.rig.play_background(elapsed)
-
     def draw(self, hud: Hud) -> None:
-        rig, options = self.rig, self.rig.options
-        rig.draw_background(hud)
+        kit, options = self.kit, self.kit.options
+        kit.draw_background(hud)
         room = cards.card(hud, hud.box.place(1080, 560, down=0.4), "Player and options")
         left, right = (column._replace(height=290).rows(5, 10) for column in room.columns(2, 24))
         self._draw_player(*left[:2])
@@ -49,8 +64,8 @@ class SettingsScreen(SnakeScreen):
             right[1], "Stereo: screen width", SCREEN_WIDTHS, options.screen_width
         )
         options.lens = self._choose(right[2], "Stereo: lenses", list(LENSES), options.lens)
-        detector_option(self.controls, right[3], rig.sensors)
-        about = DETECTORS.get(rig.sensors.detector, "")
+        detector_option(self.controls, right[3], kit.sensors)
+        about = DETECTORS.get(kit.sensors.detector, "")
         hud.paragraph(about, right[4].inset(2), theme.SMALL, theme.DIM_TEXT)
         words = Box(room.x, room.y + 310, room.width, 60)
         colour = theme.WARNING if self._problem else theme.DIM_TEXT
@@ -60,7 +75,7 @@ class SettingsScreen(SnakeScreen):
             self.window.back()
 
     def _draw_player(self, choice: Box, field: Box) -> None:
-        book, names = self.rig.scorebook, self._names
+        book, names = self.kit.scorebook, self._names
         name = names[
             self.controls.option(choice, "Player", names, names.index(book.name) if book.name in names else 0)
         ]

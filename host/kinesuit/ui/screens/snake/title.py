@@ -1,38 +1,34 @@
-"""Snake's first screen."""
+"""Snake's first screen, and the high scores."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
-from kinesuit.app.scorebook import Scorebook
-from kinesuit.app.snake_options import keeping_changes, stored_options
-from kinesuit.clinic.store import Player, Store
+from kinesuit.app.snake import sit_down
+from kinesuit.clinic.store import Player
 from kinesuit.snake.options import Options, Viewpoint
 from kinesuit.sources.choice import SourceChoice
-from kinesuit.ui import theme
-from kinesuit.ui.screens.snake import models
+from kinesuit.ui import overlays, theme
+from kinesuit.ui.screens.snake import cards
+from kinesuit.ui.screens.snake.kit import MenuPage, SnakeKit, SnakeScreen
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
-from kinesuit.ui.screens.snake.rig import SnakeKit, SnakeScreen
-from kinesuit.ui.screens.snake.scores import ScoresScreen
 from kinesuit.ui.screens.snake.settings import STEERING_WORDS, SettingsScreen
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.screens.snake.world import models
+from kinesuit.ui.widgets import Box, Hud
 from kinesuit.ui.window import Window
 
 _SIMULATED_WORDS = "No sensor is in use. The arrow keys or the mouse turn a virtual head, and Space jumps."
 
 
-class TitleScreen(SnakeScreen):
+class TitleScreen(MenuPage):
     def update(self, elapsed: float) -> None:
         super().update(elapsed)
-        self.rig.play_background(elapsed)
-        if self.rig.session.nodded or self.rig.options.demonstration:
-            self.window.open(PlayScreen(self.rig))
+        if self.kit.session.nodded or self.kit.options.demonstration:
+            self.window.open(PlayScreen(self.kit))
 
     def draw(self, hud: Hud) -> None:
-        rig = self.rig
-        rig.draw_background(hud)
+        kit = self.kit
+        kit.draw_background(hud)
         panel = hud.box.inset(theme.MARGIN).place(420, 616, 0, 0)
         hud.panel(panel, corner=24)
         box = panel.inset(30)
@@ -42,37 +38,50 @@ class TitleScreen(SnakeScreen):
         hud.paragraph(words, Box(box.x, box.y + 132, box.width, 60), 21, theme.DIM_TEXT)
 
         screens: dict[str, Callable[[], SnakeScreen]] = {
-            f"Play as {rig.scorebook.name}": lambda: PlayScreen(
-                rig, wait=rig.options.view is Viewpoint.STEREO
+            f"Play as {kit.scorebook.name}": lambda: PlayScreen(
+                kit, wait=kit.options.view is Viewpoint.STEREO
             ),
-            "Jump practice": lambda: PracticeScreen(rig),
-            "High scores": lambda: ScoresScreen(rig),
-            "Player and options": lambda: SettingsScreen(rig),
+            "Jump practice": lambda: PracticeScreen(kit),
+            "High scores": lambda: ScoresScreen(kit),
+            "Player and options": lambda: SettingsScreen(kit),
         }
         for row, label in zip(Box(box.x, box.y + 204, box.width, 246).rows(4, 10), screens, strict=True):
             if self.controls.button(row, label):
                 self.window.open(screens[label]())
 
         how = (
-            _SIMULATED_WORDS if rig.puppet else f"{STEERING_WORDS[rig.options.steering]} Nod twice to start."
+            _SIMULATED_WORDS if kit.puppet else f"{STEERING_WORDS[kit.options.steering]} Nod twice to start."
         )
-        colour = theme.WARNING if rig.advice else theme.TEXT
-        hud.paragraph(rig.advice or how, box.place(box.width, 84, down=1), 20, colour)
-        rig.draw_source(hud, hud.box.inset(theme.MARGIN), 1, 0)
+        colour = theme.WARNING if kit.sitting.advice else theme.TEXT
+        hud.paragraph(kit.sitting.advice or how, box.place(box.width, 84, down=1), 20, colour)
+        kit.draw_source(hud, hud.box.inset(theme.MARGIN), 1, 0)
         overlays.key_hints(hud, {"↑ ↓": "Choose", "Enter": "Open", "M": "Sound"} | overlays.WINDOW_KEYS)
+
+
+class ScoresScreen(MenuPage):
+    """The player's own, and everyone's."""
+
+    def __init__(self, kit: SnakeKit) -> None:
+        super().__init__(kit)
+        book, steering = kit.scorebook, kit.options.steering
+        self.tables = [
+            (book.name, book.table(steering, own=True)),
+            ("Everyone", book.table(steering, own=False)),
+        ]
+
+    def draw(self, hud: Hud) -> None:
+        self.kit.draw_background(hud)
+        room = cards.card(hud, hud.box.place(1040, 560, down=0.4), "High scores")
+        for box, (whose, rows) in zip(room.columns(2, 32), self.tables, strict=True):
+            cards.score_table(hud, box, self.kit.table_title(whose), rows)
+        overlays.key_hints(hud, overlays.WINDOW_KEYS)
+        if self.controls.button(room.place(240, 52, down=1), "Back"):
+            self.window.back()
 
 
 @contextmanager
 def launch(
     window: Window, source: SourceChoice, player: Player | None = None, options: Options | None = None
 ) -> Iterator[TitleScreen]:
-    """With no player, scores go to the guest."""
-    origin, options = source.find(or_simulate=True), options or stored_options(source.observer)
-    head = None
-    if origin.simulated:
-        from kinesuit.sim.virtual_head import VirtualHead
-
-        head = VirtualHead()
-    scorebook, live = Scorebook(Store(), player, origin.simulated), origin.has_sensors and not origin.stored
-    with closing(origin.open_sensors(head)) as sensors, keeping_changes(options, source.observer):
-        yield TitleScreen(SnakeKit(window, sensors, options, scorebook, head, live))
+    with sit_down(source, player, options) as sitting:
+        yield TitleScreen(SnakeKit(window, sitting))

@@ -1,20 +1,18 @@
 """Draws a game on a monitor, or once for each eye."""
 
-from kinesuit.app.scorebook import KeptScore
+from kinesuit.app.snake import KeptScore
 from kinesuit.clinic.store import HighScore
 from kinesuit.snake.options import Steering, Viewpoint
 from kinesuit.snake.session import GamePhase
 from kinesuit.sources.sensors import ENDED
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.render.camera import View, perspective
-from kinesuit.ui.screens.snake import cameras, cards, dashboard, puppet, stereo
-from kinesuit.ui.screens.snake.animation import Animation
+from kinesuit.ui.screens.snake import cards, dashboard, head_controls
 from kinesuit.ui.screens.snake.dashboard import Notice
-from kinesuit.ui.screens.snake.rig import SnakeKit
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.controls import Controls
-from kinesuit.ui.widgets.hud import CENTRE, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.screens.snake.kit import SnakeKit
+from kinesuit.ui.screens.snake.world import cameras, stereo
+from kinesuit.ui.screens.snake.world.animation import Animation
+from kinesuit.ui.widgets import CENTRE, Box, Controls, Hud
 
 LEAVE = "Menu"
 _KEYS = {"R": "Recentre", "V": "View", "P": "Pause", "M": "Sound", "F11": "Full screen"}
@@ -25,33 +23,33 @@ _STRIP = theme.faded(theme.INK, 0.45)
 
 
 class PlayView:
-    def __init__(self, rig: SnakeKit, controls: Controls) -> None:
-        self.animation = Animation(rig.session.game)
+    def __init__(self, kit: SnakeKit, controls: Controls) -> None:
+        self.animation = Animation(kit.session.game)
         self.notices: list[Notice] = []
         self.best = 0
         self.result = KeptScore()
         self.table: list[HighScore] = []
-        self._rig, self._controls = rig, controls
+        self._rig, self._controls = kit, controls
 
     def draw(self, hud: Hud) -> str:
         """Returns the label of any button that was pressed."""
-        rig, session, animation = self._rig, self._rig.session, self.animation
-        if rig.options.view is Viewpoint.STEREO:
+        kit, session, animation = self._rig, self._rig.session, self.animation
+        if kit.options.view is Viewpoint.STEREO:
             between_eyes = cameras.riding(animation, session.looking, session.gaze.tilt())
-            scene = rig.stage.scene(animation, View(between_eyes, stereo.PROJECTION), riding=True)
-            rig.stereo.draw(between_eyes, lambda eye: rig.stage.draw(scene, eye), self._draw_for_eye)
+            scene = kit.stage.scene(animation, View(between_eyes, stereo.PROJECTION), riding=True)
+            kit.stereo.draw(between_eyes, lambda eye: kit.stage.draw(scene, eye), self._draw_for_eye)
             return ""
         heading = animation.heading if session.steering is Steering.DESK else session.looking
-        riding = rig.options.view is Viewpoint.FIRST_PERSON and not session.game.lost
+        riding = kit.options.view is Viewpoint.FIRST_PERSON and not session.game.lost
         if riding:
             matrix = cameras.riding(animation, heading, session.gaze.tilt(), _GLANCE_DOWN)
             view = View(matrix, perspective(hud.box.aspect, cameras.RIDING_FIELD))
         else:
             view = View(cameras.chasing(animation), perspective(hud.box.aspect, cameras.CHASE_FIELD))
-        rig.stage.draw(rig.stage.scene(animation, view, riding), view)
+        kit.stage.draw(kit.stage.scene(animation, view, riding), view)
         if not session.game.lost:
             self._draw_dashboard(hud)
-        rig.draw_source(hud, hud.box.inset(theme.MARGIN), 0.5, 0, self._note)
+        kit.draw_source(hud, hud.box.inset(theme.MARGIN), 0.5, 0, self._note)
         return self._draw_card(hud)
 
     @property
@@ -59,7 +57,7 @@ class PlayView:
         return "demonstration" if self._rig.options.demonstration else ""
 
     def _draw_dashboard(self, hud: Hud) -> None:
-        rig, session, box = self._rig, self._rig.session, hud.box.inset(theme.MARGIN)
+        kit, session, box = self._rig, self._rig.session, hud.box.inset(theme.MARGIN)
         middle = box.centre[0]
         if session.phase is GamePhase.PLAYING:
             dashboard.apple_arrow(hud, box.centre, box.width / 2 - 60, self.animation, session.game.heading)
@@ -72,7 +70,7 @@ class PlayView:
         dashboard.radar(hud, box.place(180, 180, 1, 0), self.animation)
         if session.steering is Steering.DESK:
             dashboard.steering_gauge(hud, box.place(180, 22, 1, 1)._replace(y=box.y + 192), session.gaze.turn)
-        steer = {"← → / Mouse": "Turn the head", **puppet.KEYS} if rig.puppet else {}
+        steer = {"← → / Mouse": "Turn the head", **head_controls.KEYS} if kit.puppet else {}
         hud.panel(hud.box.place(hud.box.width, 60, down=1), _STRIP, 0)
         overlays.key_hints(hud, steer | _KEYS)
         self._draw_news(hud, Box(middle - 220, 84, 440, 112), (middle, 210))
@@ -114,9 +112,9 @@ class PlayView:
 
     def _draw_for_eye(self, hud: Hud, ahead: Box) -> None:
         """Only the middle of a lens is sharp, so everything keeps close to it."""
-        rig, session, box = self._rig, self._rig.session, ahead.place(620, 660)
+        kit, session, box = self._rig, self._rig.session, ahead.place(620, 660)
         middle, game = box.centre[0], session.game
-        rig.draw_source(hud, box, 0.5, 1, self._note)
+        kit.draw_source(hud, box, 0.5, 1, self._note)
         if session.phase is GamePhase.READY:
             cards.waiting(hud, box.place(600, 230), "Put the viewer on", session, "start")
         elif session.phase is GamePhase.PAUSED:

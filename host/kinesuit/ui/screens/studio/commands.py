@@ -1,18 +1,18 @@
 """Everything that the user can ask for, each with its key, its words and the modes in which it works."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, auto
 from functools import partial
 
 from arcade import key
 
-from kinesuit.ui.screens.studio.dialogs import Action, Help
+from kinesuit.ui.screens.studio.asking.dialogs import Action, Help
 from kinesuit.ui.screens.studio.filing import Filing
 from kinesuit.ui.screens.studio.marking import Marking
-from kinesuit.ui.screens.studio.timeline import Timeline
 from kinesuit.ui.screens.studio.workshop import Workshop
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import Box
 
 
 class Mode(Flag):
@@ -46,16 +46,16 @@ class Command:
 
 
 def commands(
-    workshop: Workshop, filing: Filing, marking: Marking, timeline: Timeline, next_tab: Action
+    workshop: Workshop, filing: Filing, marking: Marking, zoom: Callable[[float], None], next_tab: Action
 ) -> dict[str, Command]:
     def mark_in() -> None:
-        workshop.document.transport.set_first(workshop.document.transport.frame)
+        workshop.document.playhead.set_first(workshop.document.playhead.frame)
 
     def mark_out() -> None:
-        workshop.document.transport.set_last(workshop.document.transport.frame)
+        workshop.document.playhead.set_last(workshop.document.playhead.frame)
 
     def loop() -> None:
-        workshop.document.transport.looping ^= True
+        workshop.document.playhead.looping ^= True
 
     def bones() -> None:
         workshop.viewport.shows_bones ^= True
@@ -71,14 +71,14 @@ def commands(
     take, live = Mode.TAKE, Mode.LIVE
     groups = {
         "Play": {
-            "play": Command("Space", "Play or pause", take, lambda: workshop.document.transport.toggle()),
-            "earlier": Command("PgUp", "To the mark before", take, partial(marking.skip, -1)),
-            "later": Command("PgDn", "To the next mark", take, partial(marking.skip, 1)),
-            "slower": Command("[", "Slower", take, lambda: workshop.document.transport.change_speed(-1)),
-            "faster": Command("]", "Faster", take, lambda: workshop.document.transport.change_speed(1)),
+            "play": Command("Space", "Play or pause", take, lambda: workshop.document.playhead.toggle()),
+            "earlier": Command("PgUp", "To the mark before", take, lambda: workshop.document.skip(-1)),
+            "later": Command("PgDn", "To the next mark", take, lambda: workshop.document.skip(1)),
+            "slower": Command("[", "Slower", take, lambda: workshop.document.playhead.change_speed(-1)),
+            "faster": Command("]", "Faster", take, lambda: workshop.document.playhead.change_speed(1)),
             "loop": Command("L", "Loop", take, loop),
-            "closer": Command("Z", "Zoom the timeline in", take, partial(timeline.zoom, 1)),
-            "wider": Command("X", "Zoom the timeline out", take, partial(timeline.zoom, -1)),
+            "closer": Command("Z", "Zoom the timeline in", take, partial(zoom, 1)),
+            "wider": Command("X", "Zoom the timeline out", take, partial(zoom, -1)),
             "tab": Command("Tab", "The next list", ALWAYS, next_tab),
         },
         "Edit": {

@@ -1,18 +1,14 @@
 """Opening and saving, and the questions that keep a take from being lost."""
 
-import os
-import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
-from kinesuit.coach.exercise import Kind, library
+from kinesuit.app import studio
+from kinesuit.coach.exercise import Kind
 from kinesuit.errors import KinesuitError
-from kinesuit.folders import data_folder
-from kinesuit.studio import lessons
 from kinesuit.studio.document import Document
-from kinesuit.ui.screens.studio.browser import Browser
-from kinesuit.ui.screens.studio.dialogs import Action, Entry, Form, Question
+from kinesuit.ui.screens.studio.asking.browser import Browser
+from kinesuit.ui.screens.studio.asking.dialogs import Action, Entry, Form, Question
 from kinesuit.ui.screens.studio.speaker import Speaker
 from kinesuit.ui.screens.studio.tools import clock
 from kinesuit.ui.screens.studio.workshop import Workshop
@@ -69,15 +65,14 @@ class Filing:
             else:
                 self._save(then, path)
 
-        if self._workshop.document.empty:
-            raise KinesuitError("There is no take yet. Record one, or open a BVH file.")
+        self._workshop.document.require_take()
         self._desk.ask(Browser("Save the take", self.folder, [".bvh"], chosen, saving=True))
 
     def save_exercise(self) -> None:
         document = self._workshop.document
         if document.empty or not document.stage.rig:
             raise KinesuitError("An exercise needs a take of a humanoid.")
-        start, end = document.transport.span
+        start, end = document.playhead.span
         count = sum(start <= milestone.time <= end for milestone in document.take.milestones)
         marks = (
             f"its {count} milestone{'s' * (count != 1)}"
@@ -88,21 +83,6 @@ class Filing:
         kinds = [kind.capitalize() for kind in Kind]
         entries = [Entry("Name"), Entry("Kind", kinds[0], options=kinds)]
         self._desk.ask(Form("Save as an exercise", entries, "Save", self._name_exercise, note))
-
-    def rescue(self) -> Path | None:
-        """Keep an unsaved take when there is no time to ask, as on Ctrl-C. Returns where."""
-        document = self._workshop.document
-        if not document.unsaved:
-            return None
-        for lost in [sound for sound in document.take.sounds if not sound.path.is_file()]:
-            document.remove(lost)
-        # Logging out stops every open studio in the same second.
-        name = f"unsaved-{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}.bvh"
-        try:
-            document.save(data_folder() / "takes" / name)
-        except (KinesuitError, OSError):
-            document.save(Path(tempfile.mkdtemp(prefix="kinesuit-")) / name)
-        return document.path
 
     def _open(self, path: Path) -> None:
         def load() -> tuple[Document, list[str]]:
@@ -132,20 +112,14 @@ class Filing:
         self._desk.work(f"Saving {path.name}", write, done)
 
     def _name_exercise(self, name: str, kind: str) -> None:
-        document = self._workshop.document
-
-        def write(replace: bool) -> Path:
-            frames = document.transport.first, document.transport.last
-            exercise = lessons.exercise(document.take, *frames, name, Kind(kind.lower()))
-            return library.save(exercise, replace=replace)
-
         def start(replace: bool) -> None:
-            self._desk.work(f"Making {name}", partial(write, replace), done)
+            write = partial(studio.save_exercise, self._workshop.document, name, Kind(kind.lower()), replace)
+            self._desk.work(f"Making {name}", write, done)
 
         def done(path: Path) -> None:
             self._desk.say(f"The coach now has {name}. Its tolerances and levels are in {path}")
 
-        if name and (library.user_folder() / f"{library.id_for(name)}.toml").exists():
+        if studio.has_exercise(name):
             answers = {"Replace": partial(start, True)}
             self._desk.ask(
                 Question(f"Replace {name}?", "You already have an exercise of that name.", answers), focus=1

@@ -1,18 +1,16 @@
 """Adding and changing a take's milestones and sounds."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from kinesuit.coach.exercise import Milestone
 from kinesuit.coach.exercise.sounds import SOUND_SUFFIXES
-from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_HOLD, LONGEST_NAME
-from kinesuit.errors import KinesuitError
+from kinesuit.coach.exercise.table import LONGEST_DESCRIPTION, LONGEST_NAME
 from kinesuit.studio import lessons
 from kinesuit.studio.document import Document
-from kinesuit.studio.take import Mark, Sound
-from kinesuit.ui.screens.studio.browser import Browser
-from kinesuit.ui.screens.studio.dialogs import Entry, Form
+from kinesuit.studio.take import Sound
+from kinesuit.ui.screens.studio.asking.browser import Browser
+from kinesuit.ui.screens.studio.asking.dialogs import Entry, Form
 from kinesuit.ui.screens.studio.workshop import Workshop
 
 
@@ -23,22 +21,22 @@ class Marking:
 
     def add_milestone(self) -> None:
         document = self._document
-        document.add(lessons.milestone_at(document.take, document.stage, self._now))
+        document.add(lessons.milestone_at(document.take, document.stage, self._document.now()))
 
     def suggest(self) -> None:
-        document, transport = self._document, self._document.transport
+        document, playhead = self._document, self._document.playhead
 
         def add(found: list[Milestone]) -> None:
             if found:
                 document.add(*found)
             self._desk.say(f"Added {len(found)} where the body pauses or turns back.")
 
-        search = partial(lessons.suggested, document.take, transport.first, transport.last)
+        search = partial(lessons.suggested, document.take, playhead.first, playhead.last)
         self._desk.work("Finding milestones", search, add)
 
     def add_sound(self) -> None:
-        document, time = self._document, self._now
-        document.transport.playing = False
+        document, time = self._document, self._document.now()
+        document.playhead.playing = False
 
         def chosen(path: Path) -> None:
             def add(seconds: float) -> None:
@@ -59,56 +57,12 @@ class Marking:
             entries += [Entry("Instruction", mark.description, LONGEST_DESCRIPTION)]
             entries += [Entry("Hold, seconds", f"{mark.hold:g}")]
         title = "Milestone" if isinstance(mark, Milestone) else "Sound"
-        self._desk.ask(Form(title, entries, "Done", partial(self._change, mark)))
+        self._desk.ask(Form(title, entries, "Done", partial(self._document.revise, mark)))
 
     def remove(self) -> None:
         if mark := self._document.selected:
             self._document.remove(mark)
 
-    def select(self, mark: Mark) -> None:
-        self._document.selected = mark
-        self._document.transport.seek(mark.time)
-
-    def skip(self, direction: int) -> None:
-        """To the next or the previous mark, end of the range, or end of the take."""
-        document, transport = self._document, self._document.transport
-        stops = [0.0, *transport.span, transport.duration, *(mark.time for mark in document.take.marks)]
-        # While it plays, the stop just passed would be reached again and again.
-        slack = 0.5 if transport.playing and direction < 0 else transport.frame_time / 2
-        beyond = [stop for stop in stops if (stop - transport.time) * direction > slack]
-        time = min(beyond, key=lambda stop: stop * direction, default=transport.duration * (direction > 0))
-        transport.seek(time)
-        document.selected = next((mark for mark in document.take.marks if mark.time == time), None)
-
     @property
     def _document(self) -> Document:
         return self._workshop.document
-
-    @property
-    def _now(self) -> float:
-        if self._document.empty:
-            raise KinesuitError("There is no take yet. Record one, or open a BVH file.")
-        return self._document.transport.frame * self._document.transport.frame_time
-
-    def _change(self, mark: Mark, name: str, at: str, description: str = "", hold: str = "") -> None:
-        duration = self._document.transport.duration
-        if not name or (isinstance(mark, Milestone) and not description):
-            raise KinesuitError(
-                "The name cannot be empty." if not name else "The instruction cannot be empty."
-            )
-        earliest = -mark.duration if isinstance(mark, Sound) else 0
-        time = min(_seconds(at, "The time", earliest, duration + 0.0005), duration)
-        changed = replace(mark, name=name, time=time)
-        if isinstance(changed, Milestone):
-            seconds = _seconds(hold or "0", "The hold", 0, LONGEST_HOLD)
-            changed = replace(changed, description=description, hold=seconds)
-        self._document.change(mark, changed)
-
-
-def _seconds(text: str, what: str, least: float, most: float) -> float:
-    try:
-        if least <= (value := float(text.removesuffix("s").replace(",", "."))) <= most:
-            return value
-    except ValueError:
-        pass
-    raise KinesuitError(f"{what} must be a number of seconds from {least:.6g} to {round(most, 2):g}.")

@@ -7,25 +7,24 @@ from pathlib import Path
 
 from arcade import key
 
+from kinesuit.app.studio import rescue
 from kinesuit.motion.body.prompt import Prompt
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.source import MotionSource
 from kinesuit.studio.document import Document
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.screen import Screen
-from kinesuit.ui.screens.studio import bars
+from kinesuit.ui.screens.studio.asking.desk import Desk
 from kinesuit.ui.screens.studio.commands import Mode, Remote, commands
-from kinesuit.ui.screens.studio.desk import Desk
 from kinesuit.ui.screens.studio.filing import Filing
-from kinesuit.ui.screens.studio.lists import BONES, Lists
 from kinesuit.ui.screens.studio.marking import Marking
-from kinesuit.ui.screens.studio.timeline import Timeline
+from kinesuit.ui.screens.studio.panels import bars
+from kinesuit.ui.screens.studio.panels.lists import BONES, Lists
+from kinesuit.ui.screens.studio.panels.timeline import Timeline
 from kinesuit.ui.screens.studio.tools import SIZE, Tools
 from kinesuit.ui.screens.studio.viewport import Viewport
 from kinesuit.ui.screens.studio.workshop import Workshop
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import CENTRE, Hud
-from kinesuit.ui.widgets.layout import Box, Point
+from kinesuit.ui.widgets import CENTRE, Box, Hud, Point
 from kinesuit.ui.window import SHORTCUT_KEYS, Window
 
 MARGIN, SIDE_WIDTH, DECK_HEIGHT = 16, 330, 178
@@ -53,9 +52,10 @@ class StudioScreen(Screen):
         self.workshop = Workshop(document, open_source, self.desk, self.viewport)
         self.filing = Filing(self.workshop)
         self.timeline = Timeline(self.workshop, window.hud, self.controls)
-        marking = Marking(self.workshop)
-        self.lists = Lists(self.workshop, marking, window.hud)
-        table = commands(self.workshop, self.filing, marking, self.timeline, self.lists.next_tab)
+        self.lists = Lists(self.workshop, window.hud)
+        table = commands(
+            self.workshop, self.filing, Marking(self.workshop), self.timeline.zoom, self.lists.next_tab
+        )
         self.remote = Remote(self.workshop, table)
         self.rescued: Path | None = None
         """Where an unsaved take was put, if the screen closed with no chance to ask."""
@@ -94,7 +94,7 @@ class StudioScreen(Screen):
         self.desk.close()
         self.desk.attempt(self.workshop.stop_recording)
         self.workshop.close()
-        self.rescued = self.filing.rescue()
+        self.rescued = rescue(self.workshop.document)
 
     def draw(self, hud: Hud) -> None:
         workshop, tools, width = self.workshop, self.controls, hud.box.width - 2 * MARGIN
@@ -103,8 +103,8 @@ class StudioScreen(Screen):
         side = Box(deck.right - SIDE_WIDTH, 62, SIDE_WIDTH, deck.y - 72)
         stage = side._replace(x=MARGIN, width=side.x - MARGIN - 10)
         if steps := (tools.presses(key.RIGHT) - tools.presses(key.LEFT)) * (not workshop.is_live):
-            transport, far = workshop.document.transport, self.window.held(key.LSHIFT, key.RSHIFT)
-            transport.step(steps * (max(round(1 / transport.frame_time), 1) if far else 1))
+            playhead, far = workshop.document.playhead, self.window.held(key.LSHIFT, key.RSHIFT)
+            playhead.step(steps * (max(round(1 / playhead.frame_time), 1) if far else 1))
 
         # A button may change the mode, so the parts that share this frame's pose are drawn before any.
         frame, live = workshop.frame(), workshop.is_live

@@ -5,9 +5,9 @@ from copy import copy
 from pathlib import Path
 
 from kinesuit.errors import KinesuitError
+from kinesuit.studio.playhead import Playhead
 from kinesuit.studio.soundtrack import Soundtrack
 from kinesuit.studio.take import Sound
-from kinesuit.studio.transport import Playhead
 from kinesuit.ui.audio import sound
 
 
@@ -35,8 +35,8 @@ class Speaker:
     def can_play(self, each: Sound) -> bool:
         return each.path in self._decoded
 
-    def follow(self, sounds: Iterable[Sound], transport: Playhead) -> None:
-        stop, start = self._soundtrack.follow(filter(self.can_play, sounds), transport)
+    def follow(self, sounds: Iterable[Sound], playhead: Playhead) -> None:
+        stop, start = self._soundtrack.follow(filter(self.can_play, sounds), playhead)
         for each in stop:
             self._playing.pop(each).stop()
         for each, offset in start.items():

@@ -6,9 +6,7 @@ import numpy as np
 
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets.controls import Controls
-from kinesuit.ui.widgets.hud import CENTRE, Hud
-from kinesuit.ui.widgets.layout import Box, Point
+from kinesuit.ui.widgets import CENTRE, Box, Controls, Hud, Point
 
 SIZE = 15
 ROW_HEIGHT = 27

@@ -15,7 +15,7 @@ from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
 from kinesuit.ui.render.mesh import loft, sphere
 from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets.layout import Box, Point
+from kinesuit.ui.widgets import Box, Point
 from kinesuit.ui.window import Window
 
 _BONE = loft([(0, 0, 0, 0), (0.12, 0.85, 0.85, 0), (0.25, 1, 1, 0), (0.95, 0.35, 0.35, 0), (1, 0, 0, 0)], 8)

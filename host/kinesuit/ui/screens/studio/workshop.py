@@ -17,8 +17,8 @@ from kinesuit.studio.puppet import Puppet
 from kinesuit.studio.stage import Extent, Staging
 from kinesuit.studio.upright import UP_AXES
 from kinesuit.ui.audio import sound
-from kinesuit.ui.screens.studio.desk import Desk
-from kinesuit.ui.screens.studio.dialogs import Action, Picker
+from kinesuit.ui.screens.studio.asking.desk import Desk
+from kinesuit.ui.screens.studio.asking.dialogs import Action, Picker
 from kinesuit.ui.screens.studio.speaker import Speaker
 from kinesuit.ui.screens.studio.tools import clock
 from kinesuit.ui.screens.studio.viewport import Viewport
@@ -61,12 +61,12 @@ class Workshop:
 
     def show(self, document: Document, speaker: Speaker) -> None:
         """Start afresh with another file."""
-        self.speaker.follow([], document.transport)
+        self.speaker.follow([], document.playhead)
         self.document, self.speaker = document, speaker
         stage = document.stage
         self.subject: curves.Subject = "Knee bend" if stage.rig else stage.body[0]
         self.live = Live(Puppet(stage, document.frame(), follows_body=True))
-        document.transport.playing = True
+        document.playhead.playing = True
         self.review()
 
     def update(self, elapsed: float) -> None:
@@ -75,8 +75,8 @@ class Workshop:
             if self.recording and elapsed > _STALL_SECONDS:
                 self._follow(self.feed, 0)
             self._follow(self.feed, elapsed)
-        self.document.transport.advance(elapsed)
-        self.speaker.follow(self.document.take.sounds, self.document.transport)
+        self.document.playhead.advance(elapsed)
+        self.speaker.follow(self.document.take.sounds, self.document.playhead)
 
     def review(self) -> None:
         self.is_live = False
@@ -97,7 +97,7 @@ class Workshop:
         if not self.is_live:
             if not self.live.puppet.bindings:
                 self.live = Live(Puppet(self.document.stage, self.document.frame(), whole_body))
-            self.is_live, self.document.transport.playing = True, False
+            self.is_live, self.document.playhead.playing = True, False
             self._aim_live()
         then()
 
@@ -161,12 +161,12 @@ class Workshop:
 
     def stop_recording(self, why: str = "") -> None:
         if document := self.live.stop():
-            self.document, document.transport.playing = document, True
+            self.document, document.playhead.playing = document, True
             self.review()
             self.desk.say(f"{why} Recorded {clock(document.take.clip.duration)}.".strip())
 
     def close(self) -> None:
-        self.speaker.follow([], self.document.transport)
+        self.speaker.follow([], self.document.playhead)
         self._sources.close()
 
     @property

@@ -11,8 +11,7 @@ from kinesuit.motion.quaternion import Array
 from kinesuit.snake.options import LENSES, Options
 from kinesuit.ui import shaders
 from kinesuit.ui.render.camera import View, perspective
-from kinesuit.ui.widgets.hud import Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import Box, Hud
 from kinesuit.ui.window import Window
 
 PROJECTION = perspective(1, np.pi / 2)

@@ -1,14 +1,18 @@
 """Keys and the mouse move the virtual wearer. They never touch the snake: that is left to the firmware."""
 
+from typing import TYPE_CHECKING
+
 from arcade import key
 
-from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.snake import autopilot
 from kinesuit.snake.game import Game
 from kinesuit.snake.options import Steering
 from kinesuit.snake.steering import FULL_RATE, turn_for
-from kinesuit.ui.widgets.layout import Point
+from kinesuit.ui.widgets import Point
 from kinesuit.ui.window import Window
+
+if TYPE_CHECKING:
+    from kinesuit.sim.virtual_head import VirtualHead
 
 KEYS = {"Space": "Jump", "Q": "Squat"}
 _LEFT, _RIGHT = (key.LEFT, key.A), (key.RIGHT, key.D)
@@ -22,7 +26,7 @@ _MOUSE_NUDGE = 12
 
 
 class HeadControls:
-    def __init__(self, window: Window, head: VirtualHead) -> None:
+    def __init__(self, window: Window, head: "VirtualHead") -> None:
         self.head = head
         self.by_mouse = False
         self._window = window

@@ -6,12 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from kinesuit.errors import KinesuitError, explain
 from kinesuit.ui import theme
-from kinesuit.ui.screens.studio.dialogs import Action, Dialog
+from kinesuit.ui.screens.studio.asking.dialogs import Action, Dialog
 from kinesuit.ui.screens.studio.tools import Tools
-from kinesuit.ui.widgets import glyphs
+from kinesuit.ui.widgets import CENTRE, Box, Hud, glyphs
 from kinesuit.ui.widgets.controls import Input
-from kinesuit.ui.widgets.hud import CENTRE, Hud
-from kinesuit.ui.widgets.layout import Box
 
 Result = TypeVar("Result")
 

@@ -1,12 +1,10 @@
 """The rows of buttons: files along the top, and playing or recording above the timeline."""
 
-from kinesuit.ui import theme
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.screens.studio.commands import Remote
 from kinesuit.ui.screens.studio.tools import SIZE, Strip, clock
 from kinesuit.ui.screens.studio.workshop import Workshop
-from kinesuit.ui.widgets import overlays
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 
 
 def top(hud: Hud, box: Box, workshop: Workshop, remote: Remote) -> None:
@@ -37,29 +35,29 @@ def top(hud: Hud, box: Box, workshop: Workshop, remote: Remote) -> None:
 
 
 def playback(hud: Hud, box: Box, workshop: Workshop, remote: Remote) -> None:
-    transport, tools, y = workshop.document.transport, workshop.desk.tools, box.centre[1]
+    playhead, tools, y = workshop.document.playhead, workshop.desk.tools, box.centre[1]
     left = Strip(box)
     remote.button("earlier", left.next(36, 3), "earlier")
     if tools.tool(left.next(36, 3), "back", "A frame back  (←)"):
-        transport.step(-1)
-    remote.button("play", left.next(56, 3), "pause" if transport.playing else "play", theme.ACCENT)
+        playhead.step(-1)
+    remote.button("play", left.next(56, 3), "pause" if playhead.playing else "play", theme.ACCENT)
     if tools.tool(left.next(36, 3), "forward", "A frame on  (→)"):
-        transport.step(1)
+        playhead.step(1)
     remote.button("later", left.next(36, 16), "later")
     remote.button("slower", left.next(30, 0), "−")
-    hud.text(f"{transport.speed:g}×", left.next(52, 0).centre, SIZE, align=CENTRE, bold=True)
+    hud.text(f"{playhead.speed:g}×", left.next(52, 0).centre, SIZE, align=CENTRE, bold=True)
     remote.button("faster", left.next(30, 16), "+")
-    remote.button("loop", left.next(58, 22), "Loop", theme.DIM_TEXT if transport.looping else None)
-    left.next(hud.text(clock(transport.time), (box.x + left.used, y), 22, bold=True), 8)
-    whole = f"of {clock(transport.duration)}     Frame {transport.frame + 1:,} of {transport.frames:,}"
+    remote.button("loop", left.next(58, 22), "Loop", theme.DIM_TEXT if playhead.looping else None)
+    left.next(hud.text(clock(playhead.time), (box.x + left.used, y), 22, bold=True), 8)
+    whole = f"of {clock(playhead.duration)}     Frame {playhead.frame + 1:,} of {playhead.frames:,}"
     hud.text(whole, (box.x + left.used, y + 2), SIZE, theme.DIM_TEXT)
 
     right = Strip(box, from_right=True)
-    remote.button("trim", right.next(58), "Trim", usable=not transport.whole)
+    remote.button("trim", right.next(58), "Trim", usable=not playhead.whole)
     remote.button("out", right.next(50), "Out")
     remote.button("in", right.next(50, 14), "In")
-    if not transport.whole:
-        span = " to ".join(map(clock, transport.span))
+    if not playhead.whole:
+        span = " to ".join(map(clock, playhead.span))
         hud.text(span, (box.right - right.used, y), SIZE, theme.DIM_TEXT, align=RIGHT)
 
 

@@ -12,12 +12,10 @@ from kinesuit.studio import curves
 from kinesuit.studio.stage import Staging
 from kinesuit.studio.take import Mark, MarkedTake, Sound
 from kinesuit.ui import theme
-from kinesuit.ui.screens.studio import chart
+from kinesuit.ui.screens.studio.panels import chart
 from kinesuit.ui.screens.studio.tools import MILESTONE, SOUND, Tools
 from kinesuit.ui.screens.studio.workshop import Workshop
-from kinesuit.ui.widgets.hud import Hud
-from kinesuit.ui.widgets.layout import Box
-from kinesuit.ui.widgets.plot import Plot
+from kinesuit.ui.widgets import Box, Hud, Plot
 
 LIVE_SECONDS = 10.0
 _LEGEND_WIDTH = 132
@@ -55,9 +53,9 @@ class Timeline:
         self._clock += elapsed
 
     def zoom(self, steps: float, about: float | None = None) -> None:
-        transport = self._workshop.document.transport
-        about = transport.time if about is None else about
-        length = min(max(self._length * 0.5**steps, _FEWEST_FRAMES * transport.frame_time), self._whole)
+        playhead = self._workshop.document.playhead
+        about = playhead.time if about is None else about
+        length = min(max(self._length * 0.5**steps, _FEWEST_FRAMES * playhead.frame_time), self._whole)
         self._start = about - (about - self._start) * length / self._length
         self._length = length
 
@@ -80,21 +78,21 @@ class Timeline:
         self._handle_mouse(Box(area.x - 10, box.y, area.width + 20, box.height))
         self._draw_range(area)
         self._draw_marks(area)
-        if seconds[0] <= (time := workshop.document.transport.time) <= seconds[1]:
+        if seconds[0] <= (time := workshop.document.playhead.time) <= seconds[1]:
             hud.panel(Box(self._x(time) - 1, area.y - 3, 2, area.height + 6), theme.TEXT)
             hud.disc((self._x(time), area.y - 2), 4.5, theme.TEXT)
 
     @property
     def _whole(self) -> float:
-        transport = self._workshop.document.transport
-        return max(transport.duration, transport.frame_time)
+        playhead = self._workshop.document.playhead
+        return max(playhead.duration, playhead.frame_time)
 
     def _visible(self) -> tuple[float, float]:
         """When zoomed in, it turns the page as the playhead leaves it."""
         document = self._workshop.document
         if document.take.clip is not self._clip:
             self._clip, self._start, self._length = document.take.clip, 0.0, self._whole
-        time = document.transport.time
+        time = document.playhead.time
         if time != self._followed and not self._start <= time <= self._start + self._length:
             self._start = time - 0.1 * self._length
         self._followed, self._start = time, min(max(self._start, 0), self._whole - self._length)
@@ -108,7 +106,7 @@ class Timeline:
 
     def _handle_mouse(self, box: Box) -> None:
         tools, document = self._tools, self._workshop.document
-        transport, time = document.transport, self._time(tools.pointer[0])
+        playhead, time = document.playhead, self._time(tools.pointer[0])
         if tools.hovered(box):
             tools.tip = "Drag to scrub, or to move a mark or an end of the range. The wheel zooms."
             if tools.input.scroll:
@@ -117,19 +115,19 @@ class Timeline:
             self._dragged = self._grabbed(*click)
         if not tools.gripped(box):
             self._let_go()
-        transport.held = self._dragged is not None
-        frame = round(time / transport.frame_time)
+        playhead.held = self._dragged is not None
+        frame = round(time / playhead.frame_time)
         if self._dragged == "in":
-            transport.set_first(min(frame, transport.last - 1))
+            playhead.set_first(min(frame, playhead.last - 1))
         elif self._dragged == "out":
-            transport.set_last(max(frame, transport.first + 1))
+            playhead.set_last(max(frame, playhead.first + 1))
         elif isinstance(self._dragged, Mark):
             document.selected = self._dragged
             if tools.input.dragged_from:
                 self._slid = time - self._time(tools.input.dragged_from[0])
-            frame = round((self._dragged.time + self._slid) / transport.frame_time)
+            frame = round((self._dragged.time + self._slid) / playhead.frame_time)
         if self._dragged is not None:
-            transport.seek(frame * transport.frame_time)
+            playhead.seek(frame * playhead.frame_time)
 
     def _grabbed(self, x: float, y: float) -> Mark | str:
         document, self._slid = self._workshop.document, 0.0
@@ -139,7 +137,7 @@ class Timeline:
                 if self._shows(mark.time, end) and self._x(mark.time) - _GRAB <= x <= self._x(end) + _GRAB:
                     return mark
         elif y > self.plot.box.y:
-            for name, time in zip(("in", "out"), document.transport.span, strict=True):
+            for name, time in zip(("in", "out"), document.playhead.span, strict=True):
                 if self._shows(time, time) and abs(self._x(time) - x) <= _GRAB:
                     return name
         return "playhead"
@@ -147,13 +145,13 @@ class Timeline:
     def _let_go(self) -> None:
         document, mark, self._dragged = self._workshop.document, self._dragged, None
         if isinstance(mark, Mark) and self._slid and mark in document.take.marks:
-            document.change(mark, replace(mark, time=document.transport.time))
+            document.change(mark, replace(mark, time=document.playhead.time))
 
     def _shows(self, start: float, end: float) -> bool:
         return end >= self.plot.x_range[0] - 1e-9 and start <= self.plot.x_range[1] + 1e-9
 
     def _draw_range(self, area: Box) -> None:
-        hud, span = self._hud, self._workshop.document.transport.span
+        hud, span = self._hud, self._workshop.document.playhead.span
         first, last = map(self._x, span)
         for left, right in ((area.x, first), (last, area.right)):
             hud.panel(Box(left, area.y - 2, right - left, area.height + 4), theme.faded(theme.INK, 0.72), 0)
@@ -165,7 +163,7 @@ class Timeline:
     def _draw_marks(self, area: Box) -> None:
         hud, document, y = self._hud, self._workshop.document, area.bottom + 17
         for mark in _layered(document.take):
-            time = document.transport.time if mark is self._dragged and self._slid else mark.time
+            time = document.playhead.time if mark is self._dragged and self._slid else mark.time
             end = time + mark.duration if isinstance(mark, Sound) else time
             if not self._shows(time, end):
                 continue

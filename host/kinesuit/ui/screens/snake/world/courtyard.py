@@ -12,9 +12,9 @@ from kinesuit.snake.game import direction
 from kinesuit.ui.render.camera import View
 from kinesuit.ui.render.mesh import Mesh
 from kinesuit.ui.render.scene import Scene, transforms
-from kinesuit.ui.screens.snake import models
-from kinesuit.ui.screens.snake.animation import SPARK_SECONDS, Animation
-from kinesuit.ui.screens.snake.scenery import Scenery
+from kinesuit.ui.screens.snake.world import models
+from kinesuit.ui.screens.snake.world.animation import SPARK_SECONDS, Animation
+from kinesuit.ui.screens.snake.world.scenery import Scenery
 from kinesuit.ui.window import Window
 
 _DETAIL = np.array([36, 150, 80])

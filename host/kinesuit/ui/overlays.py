@@ -14,8 +14,7 @@ from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
 from kinesuit.ui.render.scene import Scene
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 from kinesuit.ui.window import Window
 
 LIVE_KEYS = {"C": "Calibrate", "R": "Recentre"}
@@ -24,7 +23,7 @@ WINDOW_KEYS = {"F11": "Full screen", "Esc": "Back"}
 
 ROW_HEIGHT = 26
 _SENSORS_WIDTH = 300
-_MARKS = {"good": theme.GOOD, "warning": theme.WARNING, "fault": theme.FAULT, "unknown": theme.DIM_TEXT}
+HEALTH = {"good": theme.GOOD, "warning": theme.WARNING, "fault": theme.FAULT, "unknown": theme.DIM_TEXT}
 
 
 def content_box(hud: Hud) -> Box:
@@ -85,7 +84,7 @@ def sensor_panel(hud: Hud, box: Box, feed: Feed) -> None:
     if not sensors:
         return
     for row, sensor in zip(titled_panel(hud, box, "Sensors", len(sensors)), sensors, strict=True):
-        colour, y, good = _MARKS[sensor.level], row.centre[1], sensor.level == "good"
+        colour, y, good = HEALTH[sensor.level], row.centre[1], sensor.level == "good"
         hud.disc((row.x + 5, y), 5, colour, outline=0 if good else 2)
         used = hud.text(sensor.detail, (row.right, y), 15, theme.DIM_TEXT if good else colour, align=RIGHT)
         hud.text(sensor.name.capitalize(), (row.x + 18, y), theme.SMALL, limit=row.width - used - 22)

@@ -5,26 +5,23 @@ from arcade import key
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import curves
 from kinesuit.studio.take import Sound
-from kinesuit.ui import theme
-from kinesuit.ui.screens.studio.chart import degrees_text
+from kinesuit.ui import overlays, theme
 from kinesuit.ui.screens.studio.commands import Remote
-from kinesuit.ui.screens.studio.marking import Marking
+from kinesuit.ui.screens.studio.panels.chart import degrees_text
 from kinesuit.ui.screens.studio.tools import MILESTONE, SIZE, SOUND, clock
 from kinesuit.ui.screens.studio.workshop import Workshop
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 
 ANGLES, BONES, MARKS = range(3)
 """While live, the third list is of sensors."""
 
-_HEALTH = {"good": theme.GOOD, "warning": theme.WARNING, "fault": theme.FAULT, "unknown": theme.DIM_TEXT}
 _BUTTON_HEIGHT = 30
 
 
 class Lists:
-    def __init__(self, workshop: Workshop, marking: Marking, hud: Hud) -> None:
+    def __init__(self, workshop: Workshop, hud: Hud) -> None:
         self.tab = ANGLES
-        self._workshop, self._marking, self._hud, self._tools = workshop, marking, hud, workshop.desk.tools
+        self._workshop, self._hud, self._tools = workshop, hud, workshop.desk.tools
         self._selected, self._stage = workshop.document.selected, workshop.document.stage
 
     def next_tab(self) -> None:
@@ -102,7 +99,7 @@ class Lists:
         marks = document.take.marks
         chosen = next((index for index, mark in enumerate(marks) if mark is document.selected), None)
         if step and marks:
-            self._marking.select(marks[chosen := _stepped(chosen, step, len(marks))])
+            document.select(marks[chosen := _stepped(chosen, step, len(marks))])
         listing = box._replace(height=box.height - 2 * _BUTTON_HEIGHT - 12)
         if not marks:
             words = (
@@ -122,7 +119,7 @@ class Lists:
             used = hud.text(detail, (row.right - 8, y), 13, theme.DIM_TEXT, align=RIGHT)
             hud.text(mark.name, (x, y), SIZE, limit=row.right - x - used - 14)
             if self._tools.clicked(row):
-                self._marking.select(mark)
+                document.select(mark)
         adding, changing = box.place(box.width, 2 * _BUTTON_HEIGHT + 6, down=1).rows(2, 6)
         milestone, sound, suggest = adding.columns(3, 6)
         remote.button("milestone", milestone, "+ Milestone")
@@ -138,9 +135,9 @@ class Lists:
             hud.text("This source reports no sensors", box.centre, SIZE, theme.DIM_TEXT, align=CENTRE)
         for index, row in self._tools.rows("sensors", box, len(sensors), None):
             (name, level, detail), y = sensors[index], row.centre[1]
-            hud.disc((row.x + 14, y), 5, _HEALTH[level], outline=0 if level == "good" else 2)
+            hud.disc((row.x + 14, y), 5, overlays.HEALTH[level], outline=0 if level == "good" else 2)
             hud.text(name.capitalize(), (row.x + 28, y), SIZE)
-            ink = theme.DIM_TEXT if level == "good" else _HEALTH[level]
+            ink = theme.DIM_TEXT if level == "good" else overlays.HEALTH[level]
             hud.text(detail, (row.right - 8, y), 13, ink, align=RIGHT)
 
 

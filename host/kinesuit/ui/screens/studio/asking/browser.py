@@ -7,11 +7,9 @@ from pathlib import Path
 from arcade import key
 
 from kinesuit.ui import theme
-from kinesuit.ui.screens.studio.dialogs import Action, Dialog
+from kinesuit.ui.screens.studio.asking.dialogs import Action, Dialog
 from kinesuit.ui.screens.studio.tools import ROW_HEIGHT, Tools
-from kinesuit.ui.widgets.controls import Controls
-from kinesuit.ui.widgets.hud import RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import RIGHT, Box, Controls, Hud
 
 _UP = ".."
 

@@ -8,7 +8,7 @@ from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 from kinesuit.snake.game import direction
 from kinesuit.ui.render.camera import look_at
-from kinesuit.ui.screens.snake.animation import Animation
+from kinesuit.ui.screens.snake.world.animation import Animation
 
 CHASE_FIELD = math.radians(52)
 RIDING_FIELD = math.radians(62)

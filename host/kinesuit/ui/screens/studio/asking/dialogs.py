@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from kinesuit.ui import theme
+from kinesuit.ui.widgets import Box, Hud
 from kinesuit.ui.widgets.controls import ROW_HEIGHT, Controls
-from kinesuit.ui.widgets.hud import Hud
-from kinesuit.ui.widgets.layout import Box
 
 Action = Callable[[], object]
 GAP = 12

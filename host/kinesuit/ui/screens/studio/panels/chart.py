@@ -8,9 +8,7 @@ import numpy as np
 from kinesuit.motion.quaternion import Array
 from kinesuit.ui import theme
 from kinesuit.ui.screens.studio.tools import clock
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
-from kinesuit.ui.widgets.plot import Plot
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud, Plot
 
 COLOURS = (theme.ACCENT, (1.0, 0.55, 0.68), (0.55, 0.72, 1.0))
 

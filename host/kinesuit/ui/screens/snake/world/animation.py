@@ -7,7 +7,7 @@ import numpy as np
 
 from kinesuit.motion.quaternion import Array
 from kinesuit.snake.game import STEP, Game, GameCue
-from kinesuit.ui.screens.snake import models
+from kinesuit.ui.screens.snake.world import models
 from kinesuit.ui.theme import Colour
 
 SPARK_SECONDS = 0.7

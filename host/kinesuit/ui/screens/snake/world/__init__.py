@@ -1,0 +1,1 @@
+"""Snake in 3D: the courtyard and what moves in it, seen through each camera."""

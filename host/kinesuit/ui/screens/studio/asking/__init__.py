@@ -1,0 +1,1 @@
+"""What comes between the user and the take for a moment."""

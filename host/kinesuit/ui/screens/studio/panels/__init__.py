@@ -1,0 +1,1 @@
+"""What is drawn round the skeleton: the bars, the lists and the timeline."""
