@@ -31,7 +31,7 @@ def test_the_example_is_recorded_like_any_source(tmp_path):
 
 def test_the_manual_shows_the_example_as_it_is():
     example = (EXAMPLES / "csv_source.py").read_text("utf-8")
-    assert example in (SOURCE_ROOT / "docs" / "studio.md").read_text("utf-8")
+    assert example in (SOURCE_ROOT / "docs" / "programs.md").read_text("utf-8")
 
 
 def test_a_device_that_gives_bare_orientations_gets_the_guided_calibration(tmp_path):

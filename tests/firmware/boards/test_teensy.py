@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kinesuit.bundled_files import SOURCE_ROOT
+from kinesuit.bundled_files import SOURCE_ROOT, hub_sources
 from kinesuit.link.firmware import toolchain
 
 HARNESS = Path(__file__).with_name("teensy_harness.cpp")

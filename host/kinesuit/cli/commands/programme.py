@@ -60,7 +60,7 @@ def show(name: str, every: bool) -> None:
 @click.argument("name")
 @click.argument("exercise")
 @click.option("--side", default="", help="left, right or both.  [default: both]")
-@click.option("--sets", default="", metavar="N")
+@click.option("--sets", default="", metavar="N", help="On each of its days.")
 @click.option("--repetitions", "--reps", default="", metavar="N", help="In each set.")
 @click.option("--days", default="", help='Such as "Mon Wed Fri" or weekdays.  [default: daily]')
 @click.option("--level", default="", help="One of the exercise's, such as Gentle.")
