@@ -1,5 +1,7 @@
 """Every kind of file gives the same thing in the same way."""
 
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -56,3 +58,17 @@ def test_only_a_screen_simulates_unasked(monkeypatch):
 def test_an_unknown_name_is_told_the_known_ones():
     with pytest.raises(KinesuitError, match=r"Cannot tell what 'a.txt' is.*\.bvh"):
         SourceChoice("a.txt").find()
+
+
+def test_a_program_that_stops_reading_a_recording_still_ends(folder):
+    script = (
+        "import sys; from kinesuit.sources import choice; from kinesuit.sources.kinds import recording;"
+        "recording.LOOK_AHEAD_SECONDS = 4;"
+        "updates = choice.SourceChoice(sys.argv[1], 'node-cpython').find().updates(); next(updates)"
+    )
+    subprocess.run([sys.executable, "-c", script, folder / "raw.csv"], check=True, timeout=60)
+
+
+def test_a_firmware_that_cannot_start_is_named(folder):
+    with pytest.raises(KinesuitError, match="no firmware 'hbu'"):
+        next(SourceChoice(str(folder / "raw.csv"), "hbu").find().updates())

@@ -3,10 +3,10 @@
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 from kinesuit.link.events import Event, RawSample
 from kinesuit.link.firmware import open_firmware
@@ -50,25 +50,35 @@ class RawRecording(StoredSensors):
 
     def _run(self, part: Recording, settings: Settings) -> Generator[Event, None, None]:
         """The firmware runs only a little ahead of the caller, so memory does not grow with the file."""
-        arrivals: queue.Queue[list[Event]] = queue.Queue(_WAITING_DELIVERIES)
+        arrivals: queue.Queue[list[Event] | Exception | None] = queue.Queue(_WAITING_DELIVERIES)
         abandoned = threading.Event()
 
-        def deliver(events: list[Event]) -> None:
+        def deliver(news: list[Event] | Exception | None) -> None:
             while not abandoned.is_set():
                 with suppress(queue.Full):
-                    return arrivals.put(events, timeout=_POLL_SECONDS)
-            raise CancelledError
+                    arrivals.put(news, timeout=_POLL_SECONDS)
+                    return
 
-        bar = self.choice.observer.progress(f"Reading {self.path.name}", len(part))
-        with bar as advance, ThreadPoolExecutor(1) as worker:
-            run = worker.submit(run_feed, counted(part, advance), self.choice.firmware, settings, deliver)
+        def run(feed: SampleFeed) -> None:
+            feed = replace(feed, instants=takewhile(lambda _: not abandoned.is_set(), feed.instants))
             try:
-                while not (run.done() and arrivals.empty()):
-                    with suppress(queue.Empty):
-                        yield from arrivals.get(timeout=_POLL_SECONDS)
+                run_feed(feed, self.choice.firmware, settings, deliver)
+                deliver(None)
+            except Exception as failure:
+                deliver(failure)
+
+        with self.choice.observer.progress(f"Reading {self.path.name}", len(part)) as advance:
+            # A daemon, so that a caller who stops reading does not keep the program from ending.
+            worker = threading.Thread(target=run, args=[counted(part, advance)], daemon=True)
+            worker.start()
+            try:
+                while (news := arrivals.get()) is not None:
+                    if isinstance(news, Exception):
+                        raise news
+                    yield from news
             finally:
                 abandoned.set()
-        run.result()
+                worker.join()
 
 
 def counted(recording: Recording, advance: Callable[[int], None]) -> SampleFeed:
