@@ -45,6 +45,16 @@ def test_a_separate_buffer_a_byte_order_mark_and_a_hat(tmp_path):
     assert_allclose(character.read(path).vertices(DEEP)[0], DEEP.joint_positions()[2], atol=0.01)
 
 
+def test_a_sparse_array_replaces_the_rows_that_it_names(tmp_path):
+    def change(tree):
+        indices = {"bufferView": 3, "byteOffset": 3 * 8, "componentType": 5121}  # the byte there is 1
+        values = {"bufferView": 0, "byteOffset": 2 * 12}
+        tree["accessors"][0]["sparse"] = {"count": 1, "indices": indices, "values": values}
+
+    positions = character.read(write_character(tmp_path / "a.glb", change=change)).parts[0].positions
+    assert_allclose(positions[1], positions[2])
+
+
 def as_a_cartoon(tree):
     """Short legs, Blender's names, controls beside the hips, and a long sword in a hand's slot."""
     nodes = tree["nodes"]

@@ -91,7 +91,7 @@ def _skeleton(names: list[str], parents: list[int], places: Array, parts: list[P
 def _part(
     file: Gltf, primitive: Any, skinned: bool, own: NDArray[np.int64], matrices: Array
 ) -> Iterator[Part]:
-    attributes = primitive.attributes
+    attributes = vars(primitive.attributes)
     if primitive.mode not in (None, _TRIANGLES, _STRIP, _FAN) or "POSITION" not in attributes:
         return
     positions = file.array(attributes["POSITION"])

@@ -5,6 +5,7 @@ import io
 import json
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
 
@@ -28,11 +29,11 @@ _HARMLESS = ("KHR_materials_", "KHR_mesh_quantization", "KHR_lights_")
 _LISTS = ("children", "extensionsRequired", "nodes", "skins")
 
 
-class _Object(dict[str, Any]):
+class _Object(SimpleNamespace):
     """JSON by attribute. What the file leaves out is None, or an empty list."""
 
     def __getattr__(self, name: str) -> Any:
-        return self.get(name, [] if name in _LISTS else None)
+        return [] if name in _LISTS else None
 
 
 class Gltf:
@@ -40,7 +41,7 @@ class Gltf:
 
     def __init__(self, path: Path) -> None:
         text, self._binary = _chunks(_content(path))
-        self.tree: Any = json.loads(text, object_hook=_Object)
+        self.tree: Any = json.loads(text, object_hook=lambda pairs: _Object(**pairs))
         if not self.tree.asset.version.startswith("2."):
             raise ValueError
         for name in self.tree.extensionsRequired:
