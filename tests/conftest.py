@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import hypothesis
 import pytest
@@ -10,6 +11,16 @@ from tests.firmware.bench import TOOLS
 
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.settings.load_profile("quick")
+
+
+def pytest_configure():
+    """Gives the tests, and the commands that they start, the same surroundings wherever they are run."""
+    # No speakers, and so none of the complaints that OpenAL and ALSA print on a computer that has none.
+    os.environ["PYGLET_AUDIO"] = "silent"
+    # A child inherits an ignored signal, as in a background job or under nohup, but not a handled one.
+    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(number := signal.Signals[name]) == signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler if name == "SIGINT" else lambda *_: None)
 
 
 def pytest_addoption(parser):

@@ -1,4 +1,7 @@
-"""Fit the jump rule's calm speed and jostle cost, and score the fit with each person held out.
+"""Fit the jump rule's calm speed and jostle cost, and refit them without each person in turn.
+
+The refits show how steady those two numbers are. They are no test on unseen people, since the rule's shape
+and its other numbers were chosen with everyone in view.
 
 Copy the printed values into each firmware's core/jumps/rule. The rule and the launches are the node
 firmware's own, and the orientations are the hub's.
@@ -98,8 +101,8 @@ def fit(trials: list[Trial]) -> dict[str, object]:
         "jostle_cost": best[1],
         "people": len(losses),
         "fitted": labelled.score((trial, announce(launches[trial.name], *best)) for trial in trials),
-        "held_out": labelled.score((t, announce(launches[t.name], *without[t.person])) for t in trials),
-        "held_out_fits": [f"{calm}, {cost}" for calm, cost in sorted(set(without.values()))],
+        "refitted": labelled.score((t, announce(launches[t.name], *without[t.person])) for t in trials),
+        "refits": [f"{calm}, {cost}" for calm, cost in sorted(set(without.values()))],
     }
 
 

@@ -65,6 +65,10 @@ def score(announcements: Iterable[tuple[Trial, list[float]]]) -> dict[str, float
         "found_percent": round(100 * len(delays) / jumps, 1),
         "median_delay_ms": round(1000 * float(np.median(delays))),
         "p95_delay_ms": round(1000 * float(np.percentile(delays, 95))),
+        "false_everyday": int(false[0]),
+        "hours_everyday": round(hours[0], 2),
+        "false_vigorous": int(false[1]),
+        "hours_vigorous": round(hours[1], 2),
         "false_an_hour_everyday": everyday,
         "false_an_hour_vigorous": vigorous,
     }

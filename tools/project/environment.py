@@ -25,19 +25,23 @@ def prepare(for_development: bool) -> None:
     if not PYTHON.exists():
         # The outer pip fills it, since Debian's Python cannot put pip in one without another package.
         venv.create(_FOLDER, symlinks=os.name != "nt")
-    target = ".[dev]" if for_development else "."
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        str(PYTHON),
-        "install",
-        "--quiet",
-        "--editable",
-        target,
-    ]
-    if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
-        sys.exit("The installation failed. pip's message above says why.")
+    for arguments in installations(for_development, sys.version_info[:2]):
+        pip = [sys.executable, "-m", "pip", "--python", str(PYTHON), "install", "--quiet"]
+        if subprocess.call([*pip, *arguments], cwd=ROOT, stdout=sys.stderr):
+            sys.exit("The installation failed. pip's message above says why.")
     for done in {stamp, _FOLDER / "installed"}:
         done.write_text(wanted)
+
+
+def installations(for_development: bool, python: "tuple[int, int]") -> "list[list[str]]":
+    """The arguments of each `pip install`. pyproject.toml says why newer Pythons take two."""
+    if python < (3, 14):
+        return [["--editable", ".[dev]" if for_development else "."]]
+    import tomllib  # late, so that an older Python is first told that it is too old
+
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    project, unpinned = settings["project"], settings["tool"]["kinesuit"]["unpinned"]
+    needs = [need for need in project["dependencies"] if not need.startswith("arcade")] + unpinned["needs"]
+    if for_development:
+        needs += project["optional-dependencies"]["dev"]
+    return [["--no-warn-conflicts", *needs], ["--no-deps", unpinned["arcade"], "--editable", "."]]

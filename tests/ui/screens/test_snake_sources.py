@@ -1,6 +1,7 @@
 """Snake on real links and firmware, and its command."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -86,7 +87,8 @@ def test_a_screenshot_shows_the_game_in_play(display, tmp_path):
     arguments = ["snake", "--source", "simulated", "--player", "Zoë", "--screenshot", tmp_path / "a.png"]
     environment = {**os.environ, "DISPLAY": display.name}
     run = subprocess.run([sys.executable, "-m", "kinesuit", *arguments], env=environment, capture_output=True)
-    assert (run.returncode, run.stderr) == (0, b"")
+    assert run.returncode == 0, run.stderr
+    assert not re.search(rb"Traceback|\w+Warning:", run.stderr)  # graphics drivers may print what they like
     red, green, _ = np.asarray(Image.open(tmp_path / "a.png"), int)[400:650, 600:680].transpose(2, 0, 1)
     assert (green > red + 60).mean() > 0.2  # the snake, from behind
     assert [player.name for player in Store().players.all()] == ["Zoë"]
