@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsv
-from kinesuit.sim.chips.rig import ChipRig
+from kinesuit.sim.chips.rig import Rig
 from kinesuit.sim.chips.wiring import WiredSuit
 
 FELT = (0, 0, 0, 0, 0, 9.81, 0, 20, -40)
@@ -23,7 +23,7 @@ class WiredBench:
             {n: (kind, partial(felt, n)) for n, kind in {0: Icm45686, 2: Lsm6dsv, 3: Lsm6dsv}.items()}
         )
         self.suit.imus[2].plugged = False
-        self._rig = ChipRig(firmware, [self.suit.bus])
+        self._rig = Rig(firmware, [self.suit.bus])
         self._board_end, self._host_end = os.openpty()
         tty.setraw(self._host_end)
         os.set_blocking(self._board_end, False)

@@ -10,7 +10,7 @@ from kinesuit.link.wire.framing import Decoder, Encoder
 from kinesuit.link.wire.interpreter import Interpreter
 from kinesuit.sim.chips.chip import Chip
 from kinesuit.sim.chips.mpu import Mpu9250
-from kinesuit.sim.chips.rig import ChipRig
+from kinesuit.sim.chips.rig import Rig
 from kinesuit.sim.chips.wiring import WiredSuit
 
 _SENSORS = 10
@@ -31,7 +31,7 @@ def time_error(sample: RawSample) -> float:
 class Watch:
     """The host's end of a rig, without threads."""
 
-    def __init__(self, rig: ChipRig) -> None:
+    def __init__(self, rig: Rig) -> None:
         self.rig = rig
         self.replies: list[messages.Message] = []
         self._encoder, self._decoder, self._interpreter = Encoder(), Decoder(), Interpreter()
@@ -47,7 +47,7 @@ class Watch:
 
 def measure_suit(kind: type[Chip], seconds: float, settling: float = _SETTLING_SECONDS) -> dict[str, float]:
     suit = WiredSuit(dict.fromkeys(range(_SENSORS), (kind, telling_the_time)), lis2mdl=kind is not Mpu9250)
-    with ChipRig("hub", [suit.bus]) as rig:
+    with Rig("hub", [suit.bus]) as rig:
         watch = Watch(rig)
         watch.send(messages.Configure(0, messages.Setting.RAW, 0, 1))
         watch.run(settling)

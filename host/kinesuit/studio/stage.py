@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.floor import standing_height
-from kinesuit.motion.humanoid import NotHumanoidError, Rig
+from kinesuit.motion.humanoid import HumanoidRig, NotHumanoidError
 from kinesuit.motion.humanoid.axes import world_axes
 from kinesuit.motion.humanoid.take import from_take, is_take
 from kinesuit.motion.pose import Motion
@@ -39,7 +39,7 @@ class Staging:
     """It is fitted to a few hundred frames and applied to one at a time, so a clip's length costs nothing."""
 
     skeleton: Skeleton
-    rig: Rig | None
+    rig: HumanoidRig | None
     """None unless it is a humanoid."""
     body: list[int]
     """The joints that are drawn: not a root that stays behind while the body walks away."""
@@ -57,7 +57,7 @@ class Staging:
         usual = quaternion.mean(clip.rotations)
         usual *= np.copysign(1, usual[:, :1])
         try:
-            rig = Rig.fit(skeleton if is_take(skeleton) else clip)
+            rig = HumanoidRig.fit(skeleton if is_take(skeleton) else clip)
         except NotHumanoidError:
             body = _body(clip)
             raw = cls(skeleton, None, body, "+Y", 1.0, np.zeros(3), usual)

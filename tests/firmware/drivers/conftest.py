@@ -4,7 +4,7 @@ import pytest
 
 from harness.bus import Watch
 from kinesuit.link.wire.messages import Configure, Setting
-from kinesuit.sim.chips.rig import ChipRig
+from kinesuit.sim.chips.rig import Rig
 from tests.firmware.bench import TOOLS
 
 
@@ -21,7 +21,7 @@ def start(firmware):
     with ExitStack() as stack:
 
         def boot(*buses, rate=100, **options):
-            watch = Watch(stack.enter_context(ChipRig(firmware, buses, **options)))
+            watch = Watch(stack.enter_context(Rig(firmware, buses, **options)))
             watch.send(Configure(0, Setting.RAW, 0, 1), Configure(0, Setting.RATE, 0, rate))
             return watch
 

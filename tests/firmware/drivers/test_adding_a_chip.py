@@ -45,9 +45,7 @@ def extended(firmware, tmp_path):
 
 def test_a_chip_at_a_new_address_is_found_and_read_beside_a_known_one(firmware, extended, monkeypatch):
     monkeypatch.setattr(rig, "rig_command", lambda _: extended)
-    with rig.ChipRig(
-        firmware, [I2cBus([Newcomer(telling_the_time), Icm45686(telling_the_time, 1)])]
-    ) as board:
+    with rig.Rig(firmware, [I2cBus([Newcomer(telling_the_time), Icm45686(telling_the_time, 1)])]) as board:
         watch = Watch(board)
         watch.send(Configure(0, Setting.RAW, 0, 1))
         assert_unbroken(samples_of(watch.run(1.2)))

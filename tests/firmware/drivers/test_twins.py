@@ -8,7 +8,7 @@ from harness.bus import Watch
 from kinesuit import RawSample
 from kinesuit.link.wire.messages import Configure, Setting
 from kinesuit.sim.chips.bus import I2cBus
-from kinesuit.sim.chips.rig import ChipRig
+from kinesuit.sim.chips.rig import Rig
 from tests.firmware.bench import TOOLS, of_type
 from tests.firmware.drivers.reading import IMUS, suit_of
 
@@ -27,7 +27,7 @@ class LoggedBus(I2cBus):
 def eventful_run(firmware):
     suit = suit_of(dict(enumerate(IMUS)), lis2mdl=True)
     bus = LoggedBus(suit.bus.devices)
-    with ChipRig(firmware, [bus]) as rig:
+    with Rig(firmware, [bus]) as rig:
         watch = Watch(rig)
         watch.send(Configure(0, Setting.RAW, 0, 1))
         events = watch.run(1)

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from harness import ROOT
 from kinesuit import Landing, Link, Orientations, Takeoff
 from kinesuit.link.firmware.replay import replay
 from kinesuit.link.segments import STANDARD_SEGMENTS
@@ -15,7 +16,7 @@ from kinesuit.motion.pose import Pose
 from kinesuit.motion.sequence import glide, join
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsv
-from kinesuit.sim.chips.rig import ChipRig
+from kinesuit.sim.chips.rig import Rig
 from kinesuit.sim.chips.wiring import WiredSuit, signal_of
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from tests.firmware.bench import degrees_apart, jumping, of_type, resting
@@ -70,8 +71,14 @@ def test_a_jump_and_its_height_survive_a_slow_processor_that_pauses_in_mid_air(s
 
 def test_a_link_takes_the_rig_for_a_board(firmware):
     suit = WiredSuit({3: (Lsm6dsv, signal_of(resting(1), "left_thigh"))})
-    with Link(ChipRig(firmware, [suit.bus])) as link:
+    with Link(Rig(firmware, [suit.bus])) as link:
         link.configure(rate=50)
         batch = next(event for event in itertools.islice(link, 100) if isinstance(event, Orientations))
         assert degrees_apart(batch.quaternions["sensor_3"], [1, 0, 0, 0]) < 0.2
         assert link.sensors()["sensor_3"].chip == "lsm6dsv"
+
+
+def test_the_manuals_example_runs(capsys):
+    manual = (ROOT / "docs" / "drivers.md").read_text(encoding="utf-8")
+    exec(manual.partition("```python\n")[2].partition("```")[0], {})
+    assert capsys.readouterr().out.startswith("Orientations(")

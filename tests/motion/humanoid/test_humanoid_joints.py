@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kinesuit.errors import KinesuitError
-from kinesuit.motion.humanoid import Rig
+from kinesuit.motion.humanoid import HumanoidRig
 from kinesuit.motion.humanoid.joints import NotHumanoidError, find_joints
 from kinesuit.motion.quaternion import X
 from kinesuit.motion.skeleton import Clip
@@ -82,11 +82,11 @@ def test_arms_are_optional_but_legs_are_not():
 def test_a_tail_makes_an_animal_only_on_all_fours():
     spine = "Hips Spine Chest Neck Tail"
     upright = t_posed(spine, "{Left}Arm:40 {Left}ForeArm:40 {Left}Hand:10", LEG)
-    assert "left_hand" in Rig.fit(upright).joints
+    assert "left_hand" in HumanoidRig.fit(upright).joints
     on_all_fours = Clip.at_rest(upright)
     on_all_fours.rotations[0, upright.names.index("Spine")] = turn(X, 90)
     with pytest.raises(NotHumanoidError, match="four-legged"):
-        Rig.fit(on_all_fours)
+        HumanoidRig.fit(on_all_fours)
 
 
 def test_a_bone_map_names_unusual_joints_and_the_rest_follow():

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, bvh, humanoid, quaternion
-from kinesuit.motion.humanoid.retarget import Rig
+from kinesuit.motion.humanoid.retarget import HumanoidRig
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import IDENTITY, X, Y, Z, multiply
 from tests.motion.figures import degrees_apart, posed, restyled, squat, t_posed, tumbling, turn
@@ -80,7 +80,7 @@ def test_a_performers_knock_knees_are_not_calibrated_away():
 
 @pytest.mark.parametrize("rest", RESTS)
 def test_a_rig_puts_any_pose_on_its_skeleton(rest):
-    rig = Rig.fit(restyled(squat(), RESTS[rest], Y_UP, 0.01))
+    rig = HumanoidRig.fit(restyled(squat(), RESTS[rest], Y_UP, 0.01))
     pose = tumbling().pose_at(0)
     _, positions = rig.skeleton.to_world(*rig.pose(pose))
     assert_allclose(quaternion.rotate(rig.axes, positions) * rig.scale, pose.joint_positions(), atol=1e-9)
@@ -88,7 +88,7 @@ def test_a_rig_puts_any_pose_on_its_skeleton(rest):
 
 def test_a_skeleton_alone_makes_a_rig_whose_spine_curves():
     arm, leg = "{L}Collar:9 {L}Arm:28 {L}Forearm:25", "{L}Thigh:43 {L}Shin:42"
-    rig = Rig.fit(t_posed("Hips Spine Chest Neck Head", arm, leg))
+    rig = HumanoidRig.fit(t_posed("Hips Spine Chest Neck Head", arm, leg))
     local, translations = rig.pose(Pose(rotations=posed(trunk=turn(X, -40))))
     assert degrees_apart(local[:6], [IDENTITY, *[turn(X, 20)] * 2, *[IDENTITY] * 3]).max() < 1e-6
     assert_allclose(translations[0], [0, 92, 0], atol=1e-9)
@@ -106,7 +106,7 @@ def test_a_foot_that_stands_at_rest_is_flat_however_its_bone_slopes(toe):
 def test_public_rigs_give_back_the_motion_put_on_them(data):
     truth = squat(5)
     for name in ("accad-Male1_B3_Walk", "geno-Geno_stance", "makehuman-walk1", "cmu-35_17"):
-        rig = Rig.fit(bvh.read(data / f"bvh/{name}.bvh"))
+        rig = HumanoidRig.fit(bvh.read(data / f"bvh/{name}.bvh"))
         motion = rig.to_motion(rig.to_clip(truth))
         assert degrees_apart(motion.rotations, truth.rotations).max() < 1e-6
         assert_allclose(motion.positions, truth.positions, atol=1e-9)

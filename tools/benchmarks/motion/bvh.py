@@ -51,7 +51,7 @@ def _direction_errors(path: Path) -> tuple[float, float] | None:
     """Mean degrees between the file's lines and the standard body's: the worst limb bone, and the back."""
     clip = bvh.read(path)
     try:
-        rig = humanoid.Rig.fit(clip)
+        rig = humanoid.HumanoidRig.fit(clip)
     except humanoid.NotHumanoidError:
         return None
     motion = rig.to_motion(clip)

@@ -104,7 +104,9 @@ class Database:
     @contextmanager
     def _connection(self, verb: str) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self.path, timeout=WAIT_SECONDS, isolation_level=None)) as connection:
+            with closing(
+                sqlite3.connect(self.path, timeout=WAIT_SECONDS, isolation_level=None)
+            ) as connection:
                 for setting in ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA"):
                     connection.execute(f"PRAGMA {setting}")
                 yield connection

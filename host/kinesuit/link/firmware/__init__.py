@@ -30,7 +30,7 @@ def program(firmware: str, storage: Path | None = None) -> Program:
 
 
 def rig_command(firmware: str) -> list[str]:
-    """Starts one of `FIRMWARES` with its drivers, on a board that only `chips.rig.ChipRig` can talk to."""
+    """Starts one of `FIRMWARES` with its drivers, on a board that only `chips.rig.Rig` can talk to."""
     if firmware not in FIRMWARES:
         raise KinesuitError(f"There is no firmware {firmware!r}. Give one of {', '.join(FIRMWARES)}.")
     sources = [*hub_sources("drivers"), HUB / "boards/rig/main.cpp"]

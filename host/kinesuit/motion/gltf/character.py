@@ -12,7 +12,7 @@ from kinesuit.link.segments import LIMBS, Segment, Side
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.gltf.character_file import Part, read_parts
 from kinesuit.motion.gltf.document import Gltf
-from kinesuit.motion.humanoid import NotHumanoidError, Rig
+from kinesuit.motion.humanoid import HumanoidRig, NotHumanoidError
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Skeleton
@@ -30,7 +30,7 @@ class Character:
     def __init__(
         self, skeleton: Skeleton, parts: list[Part], bone_map: Mapping[str, str] | None = None
     ) -> None:
-        self.rig = rig = Rig.fit(skeleton, bone_map)
+        self.rig = rig = HumanoidRig.fit(skeleton, bone_map)
         self._turn = quaternion.to_matrix(rig.axes)
         self.parts = [
             replace(

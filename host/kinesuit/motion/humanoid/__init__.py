@@ -10,15 +10,15 @@ from kinesuit.link.segments import Segment, both
 from kinesuit.motion import anatomy, bvh, quaternion
 from kinesuit.motion.floor import standing_height
 from kinesuit.motion.humanoid.joints import NotHumanoidError
-from kinesuit.motion.humanoid.retarget import Rig
+from kinesuit.motion.humanoid.retarget import HumanoidRig
 from kinesuit.motion.humanoid.take import clip_from_motion, from_take, is_take
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
 
 __all__ = [
+    "HumanoidRig",
     "NotHumanoidError",
-    "Rig",
     "clip_from_motion",
     "load_motion",
     "motion_from_clip",
@@ -48,7 +48,7 @@ def motion_from_clip(clip: Clip, bone_map: Mapping[str, str] | None = None) -> M
     """Kinesuit's own takes come back as they were. Others are set on the floor, starting at the origin."""
     if is_take(clip.skeleton) and not bone_map:
         return from_take(clip)
-    rig = Rig.fit(clip, bone_map)
+    rig = HumanoidRig.fit(clip, bone_map)
     motion = _level_missing_feet(rig.to_motion(clip))
     travel = clip.translations[:, clip.skeleton.lineage(rig.joints[Segment.PELVIS])] * rig.scale
     positions = _planted(motion) if np.ptp(travel, axis=0).max() < _PINNED else _lowered(motion)

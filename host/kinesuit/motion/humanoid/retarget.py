@@ -19,7 +19,7 @@ _FITTED_FRAMES = 400
 
 
 @dataclass(frozen=True, eq=False)
-class Rig:
+class HumanoidRig:
     """How a skeleton corresponds to the standard body."""
 
     skeleton: Skeleton

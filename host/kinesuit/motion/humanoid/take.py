@@ -12,7 +12,7 @@ import numpy as np
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid.axes import world_axes
-from kinesuit.motion.humanoid.retarget import Rig
+from kinesuit.motion.humanoid.retarget import HumanoidRig
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.skeleton import NO_PARENT, Clip, Skeleton
 
@@ -27,7 +27,7 @@ _NAMES = (
 )
 
 
-def _rig() -> Rig:
+def _rig() -> HumanoidRig:
     axes = world_axes(quaternion.Y)
     raised = [(1 if "left" in s else -1) * s.endswith(("arm", "hand")) * np.pi / 2 for s in Segment]
     t_pose = quaternion.multiply(quaternion.inverse(axes), quaternion.about(quaternion.Y, raised))
@@ -37,7 +37,9 @@ def _rig() -> Rig:
     ends = quaternion.rotate(t_pose, anatomy.ENDS)[leaves] / _CENTIMETRE
     skeleton = Skeleton(_NAMES, tuple(parents), offsets, tuple(leaves), ends)
     alignments = dict(zip(Segment, t_pose, strict=True))
-    return Rig(skeleton, anatomy.INDEX, alignments, axes, _CENTIMETRE, Clip.at_rest(skeleton).rotations[0])
+    return HumanoidRig(
+        skeleton, anatomy.INDEX, alignments, axes, _CENTIMETRE, Clip.at_rest(skeleton).rotations[0]
+    )
 
 
 _RIG = _rig()

@@ -35,7 +35,7 @@ class _Request(IntEnum):
     IDLED = 4
 
 
-class ChipRig(Transport):
+class Rig(Transport):
     """Call `run`, or hand it to a link, whose reads then run it no faster than real time."""
 
     def __init__(
