@@ -48,7 +48,7 @@ def test_list_and_show():
     run("add", RELEASED / "recorded.toml")
     rows = {line.split()[0]: line.split()[-1] for line in run("list").splitlines() if line}
     assert {rows[name] for name in BUNDLED} == {"bundled"} and rows["recorded"] == "yours"
-    assert "right_thigh_rotation 10° 10°" in " ".join(run("show", "Straight-line lunge").split())
+    assert "right_thigh_rotation any 12°" in " ".join(run("show", "Straight-line lunge").split())
 
 
 def test_remove_asks_first():

@@ -10,6 +10,7 @@ from harness.patient import perform
 from kinesuit.clinic import prescribing
 from kinesuit.clinic.store import Programme
 from kinesuit.coach.exercise import library
+from kinesuit.coach.limits import within
 from kinesuit.coach.scoring import score
 
 TODAY = date.today()
@@ -35,6 +36,10 @@ def programme(items, day=0, **terms):
     return Programme(tuple(items), at(day).date(), issued=at(day, 8), **terms)
 
 
+def taught(item):
+    return within(item.allowed, item.tailored())
+
+
 @cache
 def performed(exercise, impairment, tracked=None):
     motion = perform(exercise.motion, impairment, np.random.default_rng(1))
@@ -46,7 +51,7 @@ def save(
     store, player, item=None, day=0, count=1, impairment=0.0, simulated=False, exercise=None, tracked=None
 ):
     """Returns the last repetition. `exercise` is what was done, if it is not what `item` asks."""
-    exercise = exercise or (item.tailored() if item else library.load(SQUAT))
+    exercise = exercise or (taught(item) if item else library.load(SQUAT))
     for number in range(count):
         attempt = store.attempts.save(
             player,

@@ -28,7 +28,7 @@ def test_a_clinician_prescribes_reviews_and_revises(run, tmp_path):
     assert "2 repetitions" in run(
         "report", "zoë", "--against", "2", "--seconds", "--csv", "data", home="clinic"
     )
-    assert len(list((tmp_path / "data").iterdir())) == 4
+    assert len(list((tmp_path / "data").iterdir())) == 5
     run("history", "motion", "zoë", "2", "--out", "two.bvh", home="clinic")
     assert load_motion(tmp_path / "two.bvh").duration > 2
 
@@ -76,7 +76,7 @@ def test_a_revision_says_what_it_shrinks_lifts_drops_and_puts_off(run, store, pl
     assert "makes 70% of the movement" in run(
         "programme", "add", "zoë", SQUAT, "--range", "knee bend up to 70"
     )
-    assert "no longer has a limit on: left knee" in run("programme", "add", "zoë", SQUAT, "--range", "None")
+    assert "no longer a limit on: left knee" in run("programme", "add", "zoë", SQUAT, "--range", "None")
     assert not store.programmes.current(player).prescriptions[0].allowed
     assert "Note" not in run("programme", "add", "zoë", LUNGE, "--starts", "2199-01-01")
     said = run("programme", "remove", "zoë", SQUAT)

@@ -8,23 +8,24 @@ from kinesuit.clinic.adherence import due_between, share_done
 from kinesuit.clinic.attempt import extremes_of
 from kinesuit.clinic.store import Programme
 from kinesuit.errors import KinesuitError
-from tests.clinic.results import LUNGE, MONDAY, TODAY, at, prescribed, programme, save
+from tests.clinic.results import LUNGE, MONDAY, TODAY, at, prescribed, programme, save, taught
 
 
 def week(store, player):
-    dues = due_between(store.programmes.revisions(player), store.attempts.of(player), MONDAY, at(6).date())
+    dues = due_between(
+        store.programmes.revisions(player), store.attempts.of(player), [], MONDAY, at(6).date()
+    )
     return [(due.day.weekday(), due.done, due.wanted) for due in dues], share_done(dues)
 
 
 def test_the_expert_is_scaled_into_the_allowed_range_of_the_players_own_side():
     for item in prescribed(LUNGE, allowed_range="right knee bend up to 60", tolerances="right thigh turn 6"):
-        exercise = item.tailored()
+        exercise = taught(item)
         assert exercise.side == item.side
         assert 54 < extremes_of(exercise.motion)["right_knee_flexion"][1] <= 60.5
-        assert {a.name: a.tolerance for a in exercise.key_angles}["right_thigh_rotation"] == math.radians(6)
-        assert item.outside_now(exercise.motion.pose_at(exercise.milestones[0].time)) == {}
-        full = item.outside_now(item.exercise.motion.pose_at(exercise.milestones[0].time))
-        assert full == {"right_knee_flexion": pytest.approx(32, abs=2)}
+        (turn,) = (key for key in exercise.key_angles if key.name == "right_thigh_rotation")
+        assert turn.more == pytest.approx(math.radians(6))
+        assert turn.less == (math.inf if item.side == "right" else turn.more)
 
 
 def test_a_range_that_cannot_be_taught_is_refused():
@@ -105,3 +106,27 @@ def test_angles_as_people_type_them():
     }
     assert wording.read_tolerances(wording.write_tolerances(tolerances)) == tolerances
     assert wording.read_ranges(wording.write_ranges(ranges)) == ranges
+
+
+@pytest.mark.parametrize(
+    ("text", "angle", "allowed"),
+    [
+        ("sideways lean up to 20", "trunk_side_bend", (-20, 20)),
+        ("sideways lean to the left up to 20", "trunk_side_bend", (-20, 225)),
+        ("head turn left up to 45", "neck_rotation", (-180, 45)),
+        (
+            "right upper arm turn outwards max 30; right upper arm turn in up to 0",
+            "right_shoulder_rotation",
+            (-30, 0),
+        ),
+        ("left leg out to the side up to 30", "left_hip_abduction", (-180, 30)),
+    ],
+)
+def test_a_range_on_a_turn_or_a_lean_has_a_direction(text, angle, allowed):
+    assert (
+        wording.read_ranges(text)
+        == {angle: allowed}
+        == wording.read_ranges(wording.write_ranges({angle: allowed}))
+    )
+    with pytest.raises(KinesuitError, match="direction"):
+        wording.read_ranges("knee bend outward up to 30")

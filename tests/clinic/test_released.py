@@ -53,5 +53,21 @@ def test_a_version_1_programme(store):
     check_prescriptions(store.programmes.revisions(player)[0].prescriptions)
 
 
+@pytest.mark.parametrize("name", ["players-v2.sqlite", "history-v2.kinesuit", "programme-v2.kinesuit"])
+def test_version_2(store, tmp_path, name):
+    if name.endswith(".sqlite"):
+        store = Store(shutil.copy(RELEASED / name, tmp_path / "players.sqlite"))
+    else:
+        import_file(store, RELEASED / name)
+    player = store.players.named("Simulated patient")
+    limits = {"right_knee_flexion": (-180, 70), "left_shoulder_rotation": (-30, 225)}
+    assert store.programmes.revisions(player)[0].limits == limits
+    if not name.startswith("programme"):
+        (attempt,), (note,) = store.attempts.of(player), store.lessons.of(player)
+        assert (round(attempt.score.form, 3), attempt.score.version, note.id) == (71.152, 2, attempt.lesson)
+        assert (note.limits, note.log.partial, note.log.unchecked) == (limits, 1, ("left_shoulder_rotation",))
+        assert "once, by 12° at worst" in write_report(store, player).read_text(encoding="utf-8")
+
+
 def test_a_version_1_sheet():
     check_prescriptions(sheet.read(RELEASED / "programme-v1.csv", exercises(), pytest.fail))

@@ -117,7 +117,7 @@ def test_a_breach_stays_on_the_first_page_after_three_good_days(store, player):
     save(store, player, strict, exercise=library.load(SQUAT))
     for day in (1, 2, 3):
         save(store, player, strict, day)
-    assert "1 of this period's repetitions went outside" in words(store, player).partition("Adherence")[0]
+    assert "outside its allowed range" in words(store, player).partition("Adherence")[0]
 
 
 def test_a_revision_that_was_practised_is_listed_though_it_was_replaced_that_day(store, player):
@@ -147,7 +147,7 @@ def test_simulated_results_are_labelled_and_never_mixed_with_real_ones(store, pl
 
 
 def test_angles_without_sensors_are_not_plotted(store, player):
-    save(store, player, tracked=frozenset({Segment.TRUNK}))
+    save(store, player, tracked=frozenset({Segment.TRUNK, Segment.RIGHT_THIGH, Segment.RIGHT_SHANK}))
     page = words(store, player)
     assert "Left knee flexion Not measured" in page and "Trunk flexion Not measured" not in page
 

@@ -2,17 +2,23 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Lesson, Line, Phase, Plan
 from kinesuit.link.segments import STANDARD_SEGMENTS
+from kinesuit.motion import quaternion
 from kinesuit.motion.body.inference import complete
+from kinesuit.motion.pose import Pose
+from kinesuit.motion.sequence import ease
 from kinesuit.sources.source import Update
 
 SUIT = frozenset(STANDARD_SEGMENTS)
 STEP = 0.04
+SQUAT, LUNGE = "double-leg-squat", "straight-line-lunge"
 
 
-def plan_of(name="double-leg-squat", sets=1, repetitions=1, **options):
+def plan_of(name=SQUAT, sets=1, repetitions=1, **options):
     exercise = replace(library.load(name), sets=sets, repetitions=repetitions)
     return Plan(exercise, **{"watch": False, **options})
 
@@ -22,14 +28,28 @@ def copying(lesson):
     return lesson.exercise.motion.pose_at(lesson.expert_time if lesson.phase is Phase.PERFORM else 0)
 
 
+def deepest(name=SQUAT):
+    exercise = library.load(name)
+    return exercise.motion.pose_at(exercise.milestones[0].time)
+
+
+def part_way(pose, share):
+    turns = quaternion.to_rotation_vector(pose.rotations)
+    return replace(pose, rotations=quaternion.from_rotation_vector(turns * share))
+
+
+def down_and_up(seconds=1.5, depth=1.0, pause=0.0, back_to=0.0, wait=0.5):
+    return [(seconds, depth), (pause, depth), (seconds, back_to), (wait, back_to)]
+
+
 class Classroom:
     def __init__(self, plan, act=copying, tracked=SUIT):
         self.lesson, self.act, self.tracked = Lesson(plan), act, tracked
-        self.time, self.poses, self.events = 0.0, [], []
+        self.time, self.poses, self.events, self._share = 0.0, [], [], 0.0
 
-    def step(self):
+    def step(self, pose=None):
         self.time += STEP
-        pose = self.act(self.lesson)
+        pose = pose or self.act(self.lesson)
         rotations = pose.rotations.copy()
         complete(rotations, self.tracked)
         self.poses.append(replace(pose, time=self.time, rotations=rotations, tracked=self.tracked))
@@ -42,6 +62,17 @@ class Classroom:
         for _ in range(round(seconds / STEP)):
             self.step()
 
+    def move(self, legs, towards=None):
+        """Each leg is some seconds, and the share of the way to that pose at which they end."""
+        towards = towards or deepest()
+        for _ in range(0 if self.poses else 5):
+            self.step(Pose())
+        for seconds, share in legs:
+            for gone in ease(np.linspace(0, 1, round(seconds / STEP) + 1)[1:]):
+                self.step(part_way(towards, self._share + (share - self._share) * gone))
+            self._share = share
+        return self.lesson
+
     def until(self, condition):
         while not condition(self.lesson):
             assert self.time < 600, f"still in {self.lesson.phase}"
@@ -51,9 +82,16 @@ class Classroom:
     def finish(self):
         return self.until(lambda lesson: lesson.phase is Phase.DONE).repetitions
 
-    def until_waiting(self):
-        return self.until(lambda lesson: lesson.run and lesson.run.time and not lesson.run.moving)
+    def until_holding(self):
+        return self.until(lambda lesson: lesson.phase is Phase.PERFORM and lesson.run and lesson.run.holding)
 
     @property
     def said(self):
         return [event.text for _, event in self.events if isinstance(event, Line)]
+
+
+def open_room(name=SQUAT, tracked=SUIT, repetitions=30, **options):
+    """Counting from the first pose, with a player who stands unless they are moved."""
+    return Classroom(
+        plan_of(name, repetitions=repetitions, countdown=0, **options), lambda _: Pose(), tracked
+    )

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from kinesuit import KinesuitError
 from kinesuit.cli import kinesuit
+from kinesuit.coach.authoring import as_expert
 from kinesuit.coach.exercise import library
 from kinesuit.coach.scoring import Fault, Score, score
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
@@ -22,6 +23,7 @@ LUNGE = library.load("straight-line-lunge")
 SQUAT = library.load("double-leg-squat")
 EXERCISES = pytest.mark.parametrize("exercise", [LUNGE, SQUAT], ids=lambda exercise: exercise.id)
 RIGHT_LEG = [anatomy.INDEX[Segment(f"right_{part}")] for part in ("thigh", "shank", "foot")]
+LEFT_LEG = [anatomy.INDEX[Segment(f"left_{part}")] for part in ("thigh", "shank", "foot")]
 ARMS = [index for segment, index in anatomy.INDEX.items() if segment.endswith(("arm", "hand"))]
 UPPER_BODY = [anatomy.INDEX[Segment.TRUNK], anatomy.INDEX[Segment.HEAD], *ARMS]
 
@@ -97,8 +99,8 @@ def test_waiting_and_holding_cost_nothing(exercise):
 def test_stops_and_starts_cost_smoothness_and_not_form(exercise):
     times = np.arange(0, exercise.motion.duration, exercise.motion.frame_time / 2)
     result = score(exercise, at_times(exercise.motion, times - np.sin(times * 20) / 20))
-    assert result.form > 95 and result.smoothness < 60
-    assert Fault.UNEVEN in [finding.fault for finding in result.findings]
+    assert result.form > 95 and result.smoothness < (60 if exercise is SQUAT else 80)  # a stride has stops
+    assert exercise is LUNGE or Fault.UNEVEN in [finding.fault for finding in result.findings]
 
 
 @EXERCISES
@@ -115,8 +117,10 @@ def test_standing_still_or_half_of_the_movement_scores_low(exercise, attempt):
         "up only": at_times(motion, motion.times[motion.times >= deepest]),
     }[attempt]
     result = score(exercise, made)
-    assert result.form < 30
-    assert Fault.INCOMPLETE in [finding.fault for finding in result.findings]
+    assert result.form < 50
+    assert result.findings[0].fault is (Fault.TOO_LITTLE if attempt == "half as deep" else Fault.INCOMPLETE)
+    if attempt in ("standing", "staying down"):
+        assert (result.form < 30, result.timing, result.smoothness) == (True, 0, 0)
 
 
 def test_a_recording_that_starts_a_little_late_is_still_a_whole_repetition():
@@ -132,7 +136,7 @@ def test_obeying_a_correction_at_a_hold_is_not_uneven_movement():
         np.arange(0, 7, 0.02), [0, short, 2.2, 3.2, 4.2, 5.8], [0, short, short, deepest, deepest, 3.4]
     )
     attempt = at_times(motion, times)
-    assert score(SQUAT, attempt, anchors=[(deepest, 3.7)]).stretches[0].smoothness > 99
+    assert score(SQUAT, attempt, anchors=[(deepest, 2.0), (deepest, 4.2)]).stretches[0].smoothness > 99
     assert score(SQUAT, attempt).stretches[0].smoothness < 90
 
 
@@ -155,14 +159,16 @@ def test_the_other_leg_scores_alike_unless_one_side_is_asked_for():
     result = score(LUNGE, other_leg)
     assert result.mirrored
     assert [finding.angle for finding in result.findings] == ["left_thigh_rotation"]
-    assert score(LUNGE, other_leg, either_side=False).form < result.form - 20
+    assert (
+        score(LUNGE, mirror_motion(LUNGE.motion), either_side=False).findings[0].angle == "left_hip_flexion"
+    )
 
 
 def test_only_segments_with_sensors_are_judged():
     legs = frozenset(segment for segment in Segment if segment.endswith(("thigh", "shank")))
     result = score(LUNGE, replace(lunge_with(thigh_rotation=0, sway=30, slowness=1), tracked=legs))
     assert set(result.judged) == legs and result.form > 99 and result.findings == ()
-    with pytest.raises(KinesuitError, match="No segment was measured"):
+    with pytest.raises(KinesuitError, match="do not show"):
         score(LUNGE, replace(LUNGE.motion, tracked=frozenset()))
 
 
@@ -178,16 +184,65 @@ def test_a_score_survives_json():
     assert Score.from_data(json.loads(json.dumps(result.to_data()))) == result
 
 
-def test_arms_held_overhead_do_not_sink_a_lunge_and_are_named_in_a_squat_that_uses_them():
-    def overhead(motion):
-        rotations = motion.rotations.copy()
-        rotations[:, ARMS] = quaternion.about(X, math.radians(170))
-        return replace(motion, rotations=rotations)
+def bottomed(thigh_in=0, wider=0, knee=95):
+    """A squat with the left thigh rolled inward and taken outward, or with another bend of the knees."""
+    motion = SQUAT.motion
+    bend = joint_angles(motion.rotations)["left_knee_flexion"] / math.radians(95)
+    roll = quaternion.rotate(motion.rotations[:, LEFT_LEG[0]], Z) * np.radians(-thigh_in * bend)[:, None]
+    motion = turned(motion, quaternion.from_rotation_vector(roll), LEFT_LEG)
+    motion = turned(motion, quaternion.about(Z, np.radians(wider * bend)), LEFT_LEG)
+    return turned(motion, quaternion.about(X, np.radians((95 - knee) * bend)), anatomy.SHANKS)
 
-    assert score(LUNGE, overhead(LUNGE.motion)).form > 85
-    squat = score(SQUAT, overhead(SQUAT.motion))
-    assert 40 < squat.form < 70
-    assert squat.findings[0].angle.endswith("shoulder_elevation")
+
+@EXERCISES
+@pytest.mark.parametrize("lift", [0, 175])
+def test_the_legs_exercises_are_judged_wherever_the_arms_are(exercise, lift):
+    rotations = exercise.motion.rotations.copy()
+    rotations[:, ARMS] = quaternion.about(X, math.radians(lift))
+    result = score(exercise, replace(exercise.motion, rotations=rotations))
+    assert min(result.form, result.timing, result.smoothness) > 99.5 and result.findings == ()
+
+
+def test_a_knee_that_falls_inward_is_the_first_finding_and_one_that_turns_out_is_none():
+    result = score(SQUAT, slowed(bottomed(thigh_in=22), 3))
+    assert result.form < 70
+    assert result.findings[0].text.startswith("Left thigh turn was 22° further inward")
+    assert result.findings[0].advice == "Turn your left knee outward."
+    assert (
+        score(SQUAT, bottomed(thigh_in=-22)).findings == score(SQUAT, bottomed(18, wider=30)).findings == ()
+    )
+
+
+@pytest.mark.parametrize("expert", [SQUAT, as_expert(SQUAT.motion)], ids=["bundled", "recorded"])
+def test_going_deeper_is_no_fault_and_falling_short_is(expert):
+    deeper, short = (score(expert, bottomed(knee=knee)) for knee in (125, 65))
+    assert (deeper.form > 97, deeper.findings) == (True, ())
+    assert [f.text.partition(" ")[2] for f in short.findings] == [
+        "knee bend was 30° less than the expert's."
+    ] * 2
+
+
+def test_a_knee_that_should_stay_straight_and_lags_by_eleven_degrees_is_found():
+    raised = library.load("side-leg-raise")
+    rotations = raised.motion.rotations.copy()
+    rotations[:, RIGHT_LEG[1]] = quaternion.multiply(rotations[:, RIGHT_LEG[1]], quaternion.about(X, -0.192))
+    result = score(raised, replace(raised.motion, rotations=rotations))
+    assert result.form < 80 and [finding.advice for finding in result.findings] == [
+        "Bend your right knee less."
+    ]
+
+
+@pytest.mark.parametrize("exercise", library.bundled(), ids=lambda exercise: exercise.id)
+def test_the_experts_own_motion_gets_full_marks(exercise):
+    for expert in (exercise, as_expert(exercise.motion)):
+        result = score(expert, exercise.motion)
+        assert (min(result.form, result.timing, result.smoothness) > 99.5, result.findings) == (True, ())
+
+
+def test_an_expert_who_does_not_move_is_refused():
+    still = at_times(SQUAT.motion, SQUAT.motion.times * 0)
+    with pytest.raises(KinesuitError, match="do not show the expert's movement"):
+        score(as_expert(still), still)
 
 
 def run_score(*arguments):
@@ -200,5 +255,5 @@ def test_the_command_scores_real_squats_in_argument_order(data):
     wrong, right = json.loads(run_score("--expert", folder / "correct-02.bvh", *attempts, "--json"))
     assert [wrong["file"], right["file"]] == attempts
     assert 0 <= wrong["score"] < right["score"] <= 100
-    # These people squat deeper than the bundled exercise does.
-    assert "Bend your right knee less" in run_score("--expert", "Double leg squat", attempts[1])
+    bundled = run_score("--expert", "Double leg squat", *attempts).split("\n\n")
+    assert ["Forward lean was" in table for table in bundled] == [True, False]

@@ -8,6 +8,7 @@ import numpy as np
 from kinesuit.clinic import prescribing
 from kinesuit.clinic.store import Player, Prescription, Programme, Store, new_lesson
 from kinesuit.coach.exercise import library
+from kinesuit.coach.limits import within
 from kinesuit.coach.scoring import score
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
@@ -52,7 +53,7 @@ def practise(
     store: Store, player: Player, item: Prescription, when: datetime, impairment: float, count: int
 ) -> None:
     random = np.random.default_rng([int(when.timestamp()), item.side == "left"])
-    exercise, lesson = item.tailored(), new_lesson()
+    exercise, lesson = within(item.allowed, item.tailored()), new_lesson()
     for number in range(count):
         motion = perform(exercise.motion, impairment * random.normal(1, 0.1), random)
         store.attempts.save(

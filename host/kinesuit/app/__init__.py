@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from kinesuit.app import exercises as exercises
     from kinesuit.app import fitting as fitting
     from kinesuit.app import flashing as flashing
+    from kinesuit.app import lessons as lessons
     from kinesuit.app import players as players
     from kinesuit.app import programmes as programmes
     from kinesuit.app import recording as recording

@@ -11,8 +11,7 @@ from kinesuit.coach.authoring.advice import advice_on
 from kinesuit.coach.exercise import Exercise, Kind, library, packing
 from kinesuit.coach.exercise import file as exercise_file
 from kinesuit.coach.exercise.library import copy_to_edit, listing, own_file, remove
-from kinesuit.coach.scoring import Score, exercise_from_motion
-from kinesuit.coach.scoring.alignment import check_length
+from kinesuit.coach.scoring import Score
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import load_motion
 from kinesuit.sources.choice import Origin
@@ -84,9 +83,7 @@ def _expert(expert: str) -> Exercise:
     path = Path(expert)
     if not (path.suffix or path.is_file()):
         return library.load(expert)
-    motion = load_motion(path)
-    check_length(motion, str(path))
-    return exercise_from_motion(motion, path.stem)
+    return authoring.as_expert(load_motion(path), str(path))
 
 
 def _check_unused(exercise_id: str, replace: bool) -> None:

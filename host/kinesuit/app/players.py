@@ -10,6 +10,7 @@ from kinesuit.clinic.attempt import Attempt, numbered
 from kinesuit.clinic.exchange.importing import Imported
 from kinesuit.clinic.report import Choices, Review, write_page, write_tables
 from kinesuit.clinic.store import Player, Store
+from kinesuit.clinic.store.last_player import remember_player
 from kinesuit.coach.exercise.library import id_for
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import save_motion
@@ -37,7 +38,10 @@ def kept_in() -> Path:
 def import_file(file: Path, name: str | None, observer: Observer = NOBODY) -> Imported:
     """A history or a programme. `name` says whose it is here, if that differs."""
     with observer.progress("Reading repetitions") as advance:
-        return exchange.import_file(Store(), file, name, advance)
+        imported = exchange.import_file(store := Store(), file, name, advance)
+    if imported.kind == "programme":  # so that the menu does not go on as Guest, or as someone else
+        remember_player(store, imported.player)
+    return imported
 
 
 class Account:

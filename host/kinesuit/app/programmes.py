@@ -10,7 +10,9 @@ from kinesuit.app import players
 from kinesuit.clinic import prescribing, sheet
 from kinesuit.clinic.adherence import Due
 from kinesuit.clinic.programme import Prescription, Programme, effective
+from kinesuit.clinic.wording import revised, write_ranges
 from kinesuit.coach.exercise import Exercise, library
+from kinesuit.coach.limits import share_within
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.angles import ANGLES
 from kinesuit.observer import NOBODY, Observer
@@ -62,9 +64,9 @@ class ProgrammeDesk:
                 new = replace(
                     new,
                     tolerances={} if "tolerances" in lifted else {**olds[0].tolerances, **new.tolerances},
-                    allowed={} if "allowed range" in lifted else {**olds[0].allowed, **new.allowed},
+                    allowed={} if "allowed range" in lifted else revised(olds[0].allowed, new.allowed),
                 )
-                new.tailored()
+                new.check()
                 items[items.index(olds[0])] = new
             else:
                 items.append(new)
@@ -130,11 +132,18 @@ class ProgrammeDesk:
 def _consequences(before: Programme, after: Programme) -> Iterator[str]:
     """What a revision does that its rows do not show."""
     for item in after.prescriptions:
-        if (share := item.share()) < 1:
-            yield f"To stay in range, the expert makes {share:.0%} of the movement in {item.title}."
+        try:
+            if (share := share_within(after.limits, item.tailored())[0]) < 1:
+                yield f"To stay in range, the expert makes {share:.0%} of the movement in {item.title}."
+        except KinesuitError:
+            yield f"{item.title} cannot be done within these limits, so the coach will not teach it."
+        if overruled := {name: r for name, r in after.limits.items() if item.allowed.get(name, r) != r}:
+            yield f"A tighter limit from another exercise holds in {item.title}: {write_ranges(overruled)}."
+    if after.limits and after.limits != before.limits:
+        yield f"These limits hold in every exercise, and in rests: {write_ranges(after.limits)}."
+    kept = {(item.exercise.id, item.side) for item in after.prescriptions}
     for old in before.prescriptions:
-        same = [i for i in after.prescriptions if (i.exercise.id, i.side) == (old.exercise.id, old.side)]
-        if not same:
+        if (old.exercise.id, old.side) not in kept:
             yield f"{old.title} is no longer prescribed."
-        elif lost := [ANGLES[a].label for a in old.allowed if all(a not in item.allowed for item in same)]:
-            yield f"{old.title} no longer has a limit on: {', '.join(lost)}."
+    if lost := [ANGLES[name].label for name in before.limits if name not in after.limits]:
+        yield f"There is no longer a limit on: {', '.join(lost)}."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from kinesuit.clinic.attempt import Attempt
+from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.programme import Prescription, Programme, in_force
 
 
@@ -15,6 +16,8 @@ class Due:
     prescription: Prescription
     done: int
     """Repetitions of that exercise on that side that day, under any revision or none."""
+    unmeasured: bool = False
+    """It was taken that day with sensors that could not see it."""
 
     @property
     def wanted(self) -> int:
@@ -24,17 +27,32 @@ class Due:
     def remaining(self) -> int:
         return max(self.wanted - self.done, 0)
 
+    @property
+    def unknown(self) -> int:
+        """Of those remaining, the ones that may have been done."""
+        return self.remaining * self.unmeasured
 
-def due_on(day: date, programme: Programme | None, attempts: Iterable[Attempt]) -> list[Due]:
-    """`attempts` are that day's."""
-    done = Counter((attempt.exercise_id, attempt.side) for attempt in attempts)
-    return (
-        [Due(day, item, done[item.exercise.id, item.side]) for item in programme.on(day)] if programme else []
-    )
+    @property
+    def pending(self) -> bool:
+        return self.remaining > self.unknown
+
+
+def due_on(
+    day: date, programme: Programme | None, attempts: Iterable[Attempt], notes: Iterable[LessonNote]
+) -> list[Due]:
+    """`attempts` and `notes` are that day's."""
+    done = Counter((attempt.exercise_id, attempt.side) for attempt in attempts if attempt.was_made)
+    unmeasured = {(note.exercise_id, note.side) for note in notes if note.log.unmeasured}
+    keys = [(item, (item.exercise.id, item.side)) for item in (programme.on(day) if programme else [])]
+    return [Due(day, item, done[key], key in unmeasured) for item, key in keys]
 
 
 def due_between(
-    revisions: Sequence[Programme], attempts: Iterable[Attempt], first: date, last: date
+    revisions: Sequence[Programme],
+    attempts: Iterable[Attempt],
+    notes: Iterable[LessonNote],
+    first: date,
+    last: date,
 ) -> list[Due]:
     """Each day is judged by the revision that the player last followed on it, or else by the one in force.
 
@@ -42,6 +60,9 @@ def due_between(
     """
     source = {item.id: programme for programme in revisions for item in programme.prescriptions}
     by_day: dict[date, list[Attempt]] = {}
+    noted: dict[date, list[LessonNote]] = {}
+    for note in notes:
+        noted.setdefault(note.time.date(), []).append(note)
     followed = {}
     for attempt in attempts:
         by_day.setdefault(attempt.time.date(), []).append(attempt)
@@ -51,11 +72,13 @@ def due_between(
     return [
         due
         for day in days
-        for due in due_on(day, followed.get(day) or in_force(revisions, day), by_day.get(day, []))
+        for due in due_on(
+            day, followed.get(day) or in_force(revisions, day), by_day.get(day, []), noted.get(day, [])
+        )
     ]
 
 
 def share_done(dues: Sequence[Due]) -> float | None:
-    """Of the repetitions prescribed. Extra ones make up for none that were missed."""
-    wanted = sum(due.wanted for due in dues)
-    return 1 - sum(due.remaining for due in dues) / wanted if wanted else None
+    """Of those prescribed and not unknown. Extra repetitions make up for none that were missed."""
+    known = sum(due.wanted - due.unknown for due in dues)
+    return sum(due.wanted - due.remaining for due in dues) / known if known else None

@@ -10,7 +10,8 @@ import numpy as np
 
 from kinesuit.clinic.player import Player
 from kinesuit.coach.exercise import Side
-from kinesuit.coach.scoring.result import Score
+from kinesuit.coach.scoring.alignment import BARELY_MOVED
+from kinesuit.coach.scoring.result import Fault, Score
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.angles import ANGLES, joint_angles
 from kinesuit.motion.pose import Motion
@@ -39,6 +40,12 @@ class Attempt:
     score: Score = field(repr=False)
     extremes: Mapping[str, tuple[float, float]] = field(repr=False)
     """The least and most of each measured joint angle, in degrees."""
+
+    @property
+    def was_made(self) -> bool:
+        """The first scorer's lessons stored a repetition even for someone who stood still."""
+        shares = (finding.amount for finding in self.score.findings if finding.fault is Fault.INCOMPLETE)
+        return self.score.version > 1 or min(shares, default=1) >= BARELY_MOVED
 
     def to_data(self) -> dict[str, Any]:
         data = vars(self) | {"time": self.time.isoformat(), "score": self.score.to_data()}

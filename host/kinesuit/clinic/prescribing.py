@@ -38,7 +38,7 @@ def prescribe(row: Mapping[str, str], exercises: Sequence[Exercise]) -> list[Pre
             exercise,
             sets=_count("sets", cell["sets"], exercise.sets, MOST_SETS),
             repetitions=_count("repetitions", cell["repetitions"], exercise.repetitions, MOST_REPETITIONS),
-            level=_level(cell["level"], exercise),
+            level=exercise.level_named(cell["level"]) if cell["level"] else exercise.standard_level,
             side=side,
             days=wording.read_days(cell["days"]),
             tolerances=wording.read_tolerances(cell["tolerances"]),
@@ -48,7 +48,7 @@ def prescribe(row: Mapping[str, str], exercises: Sequence[Exercise]) -> list[Pre
         for side in read_sides(cell["side"], exercise)
     ]
     for prescription in prescriptions:
-        prescription.tailored()  # A range that cannot be taught is refused now, and not in the lesson.
+        prescription.check()
     return prescriptions
 
 
@@ -101,13 +101,3 @@ def _count(column: str, text: str, default: int, most: int) -> int:
     if not match or not 1 <= int(match[1]) <= most:
         raise KinesuitError(f"{column} must be a whole number from 1 to {most}, not {text!r:.60}.")
     return int(match[1])
-
-
-def _level(text: str, exercise: Exercise) -> int:
-    names = [level.name for level in exercise.levels]
-    for index, name in enumerate(names):
-        if as_key(text) == as_key(name):
-            return index
-    if text:
-        raise KinesuitError(f"{exercise.name} has no level {text!r:.60}. Its levels are {', '.join(names)}.")
-    return exercise.standard_level

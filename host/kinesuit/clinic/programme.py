@@ -6,24 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
-import numpy as np
-
+from kinesuit.coach import limits
 from kinesuit.coach.exercise import Exercise, KeyAngle, Side
-from kinesuit.errors import KinesuitError
-from kinesuit.motion import stance
-from kinesuit.motion.angles import ANGLES, joint_angles
-from kinesuit.motion.pose import Motion, Pose
 
 EVERY_DAY = frozenset(range(7))
-RANGE_MARGIN = 2.0
-"""Degrees past an allowed range that are put down to the sensors."""
 
 MOST_PRESCRIPTIONS, MOST_SETS, MOST_REPETITIONS, LONGEST_NOTE = 200, 100, 1000, 1000
 TOLERANCES = (1, 90)
 ANGLE_LIMITS = (-180, 225)
 FIRST_YEAR = 2000
-
-_SHARES = np.linspace(1, 0.2, 17)
 
 
 def _new_id() -> str:
@@ -59,58 +50,20 @@ class Prescription:
         return replace(self, id=_new_id())
 
     def tailored(self) -> Exercise:
-        """What to teach: at the level, on the side, with these counts, and kept inside the allowed range."""
-        exercise = self._unlimited()
+        """At the level, on the side, and with these tolerances and counts. A lesson fits it to the limits."""
+        exercise = self.exercise.at_level(self.level)
+        exercise = exercise if self.side == exercise.side else exercise.mirrored()
         keys = {key.name: key for key in exercise.key_angles}
         for name, degrees in self.tolerances.items():
             key = keys.get(name, KeyAngle(name, 1, 1))
             keys[name] = key.scaled(math.radians(degrees) / key.tolerance)
         return replace(
-            exercise,
-            motion=self._within_range(exercise.motion)[1],
-            key_angles=tuple(keys.values()),
-            sets=self.sets,
-            repetitions=self.repetitions,
+            exercise, key_angles=tuple(keys.values()), sets=self.sets, repetitions=self.repetitions
         )
 
-    def share(self) -> float:
-        """How much of the level's movement fits the allowed range."""
-        return self._within_range(self._unlimited().motion)[0] if self.allowed else 1.0
-
-    def outside(
-        self, extremes: Mapping[str, tuple[float, float]], margin: float = RANGE_MARGIN
-    ) -> dict[str, float]:
-        """Degrees by which angles left the allowed range: positive above it, and negative below."""
-        excesses = {}
-        for name, (least, most) in self.allowed.items():
-            if name in extremes:
-                below, above = least - extremes[name][0], extremes[name][1] - most
-                if max(below, above) > margin:
-                    excesses[name] = above if above >= below else -below
-        return excesses
-
-    def outside_now(self, pose: Pose) -> dict[str, float]:
-        """`outside`, for the measured angles of one pose."""
-        angles = joint_angles(pose.rotations) if self.allowed else {}
-        seen = {n: math.degrees(angles[n]) for n in self.allowed if ANGLES[n].segments <= pose.tracked}
-        return self.outside({name: (degrees, degrees) for name, degrees in seen.items()})
-
-    def _unlimited(self) -> Exercise:
-        exercise = self.exercise.at_level(self.level)
-        return exercise if self.side == exercise.side else exercise.mirrored()
-
-    def _within_range(self, motion: Motion) -> tuple[float, Motion]:
-        for share in _SHARES:
-            smaller = motion if share == 1 else stance.smaller(motion, share)
-            angles = {name: np.degrees(angle) for name, angle in joint_angles(smaller.rotations).items()}
-            excesses = self.outside({name: (a.min(), a.max()) for name, a in angles.items()}, margin=0.5)
-            if not excesses:
-                return float(share), smaller
-        label = ANGLES[next(iter(excesses))].label
-        raise KinesuitError(
-            f"{self.exercise.name} cannot be made small enough to keep the {label} in its allowed range. "
-            "Widen the range, which must include standing, or choose another exercise."
-        )
+    def check(self) -> None:
+        """A range that cannot be taught is refused now, and not in the lesson."""
+        limits.share_within(self.allowed, self.tailored())
 
 
 @dataclass(frozen=True)
@@ -130,6 +83,11 @@ class Programme:
     @property
     def first_day(self) -> date:
         return max(self.starts, self.received)
+
+    @property
+    def limits(self) -> dict[str, tuple[float, float]]:
+        """They belong to the player: a range given with one exercise holds in all, on every day."""
+        return limits.tightest(item.allowed for item in self.prescriptions)
 
     def on(self, day: date) -> list[Prescription]:
         running = self.first_day <= day <= self.ends

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from kinesuit.clinic.programme import ANGLE_LIMITS, EVERY_DAY, TOLERANCES
+from kinesuit.coach.limits import Ranges
 from kinesuit.errors import KinesuitError
 from kinesuit.formats.fields import as_key, suggestion
 from kinesuit.motion.angles import ANGLES
@@ -13,6 +14,9 @@ DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sun
 _DAY_GROUPS = {"daily": "mon-sun", "every ?day": "mon-sun", "weekdays": "mon-fri", "weekends?": "sat-sun"}
 _NUMBER = r"(-?\d+(?:[.,]\d{1,2})?)"
 _PLAIN = str.maketrans({"−": "-", "–": "-", "—": "-", "°": "", "º": "", ":": " ", "≤": "<", "=": " "})
+_WAYS = {"in": "inward", "internal": "inward", "out": "outward", "external": "outward"}
+_WAYS |= {way: way for angle in ANGLES.values() for way in angle.ways}
+_WAY = f"(?:to the )?({'|'.join(_WAYS)})s?"
 _PLAIN_NAMES = {name: as_key(angle.label) for name, angle in ANGLES.items()}
 
 
@@ -51,9 +55,9 @@ def write_days(days: frozenset[int]) -> str:
 def read_tolerances(text: str) -> dict[str, float]:
     """Such as "knee bend 15; right thigh turn ±8°"."""
     tolerances: dict[str, float] = {}
-    for names, entry, rest in _entries(text, "knee bend 15"):
+    for names, way, entry, rest in _entries(text, "knee bend 15"):
         match = re.fullmatch(rf"(?:±|\+/?-)?\s*{_NUMBER}", rest)
-        if not match or not TOLERANCES[0] <= _number(match[1]) <= TOLERANCES[1]:
+        if way or not match or not TOLERANCES[0] <= _number(match[1]) <= TOLERANCES[1]:
             raise KinesuitError(
                 f"{entry!r:.60} needs a tolerance of {TOLERANCES[0]} to {TOLERANCES[1]} degrees."
             )
@@ -62,31 +66,54 @@ def read_tolerances(text: str) -> dict[str, float]:
 
 
 def read_ranges(text: str) -> dict[str, tuple[float, float]]:
-    """Such as "right knee bend 0 to 70; forward lean up to 30"."""
+    """Such as "right knee bend 0 to 70; forward lean up to 30; upper arm turn outward up to 30".
+
+    A turn or a sideways lean that is limited "up to" with no direction is limited both ways.
+    """
     ranges: dict[str, tuple[float, float]] = {}
-    for names, entry, rest in _entries(text, "right knee bend 0 to 70"):
+    for names, way, entry, rest in _entries(text, "right knee bend 0 to 70"):
         match = re.fullmatch(rf"(?:{_NUMBER}\s*(?:to|-)|up to|max(?:imum)?|<)\s*{_NUMBER}", rest)
         if not match:
             raise KinesuitError(f"{entry!r:.60} needs a range of degrees, such as 0 to 70, or up to 70.")
-        least, most = _number(match[1]) if match[1] else ANGLE_LIMITS[0], _number(match[2])
+        ways, most = ANGLES[names[0]].ways, _number(match[2])
+        least = _number(match[1]) if match[1] else -most if ways and not way else ANGLE_LIMITS[0]
         if not ANGLE_LIMITS[0] <= least < most <= ANGLE_LIMITS[1]:
             raise KinesuitError(
                 f"{entry!r:.60} must rise, between {ANGLE_LIMITS[0]} and {ANGLE_LIMITS[1]} degrees."
             )
-        ranges |= dict.fromkeys(names, (least, most))
+        if way and way == ways[0]:
+            least, most = -most, -least if match[1] else ANGLE_LIMITS[1]
+        ranges = revised(ranges, dict.fromkeys(names, (least, most)))
     return ranges
+
+
+def revised(ranges: Ranges, changes: Ranges) -> dict[str, tuple[float, float]]:
+    """A limit on one way of turning leaves any on the other way as it is."""
+    result = dict(ranges)
+    for name, pair in changes.items():
+        before = ranges.get(name, pair) if ANGLES[name].ways else pair
+        least, most = (old if new in ANGLE_LIMITS else new for old, new in zip(before, pair, strict=True))
+        result[name] = least, most
+    return result
 
 
 def write_tolerances(tolerances: Mapping[str, float]) -> str:
     return _write({name: f"±{degrees:g}°" for name, degrees in tolerances.items()})
 
 
-def write_ranges(ranges: Mapping[str, tuple[float, float]]) -> str:
-    return _write({name: write_range(*pair) for name, pair in ranges.items()})
+def write_ranges(ranges: Ranges) -> str:
+    return _write({name: write_range(name, *pair) for name, pair in ranges.items()})
 
 
-def write_range(least: float, most: float) -> str:
-    return f"up to {most:g}°" if least == ANGLE_LIMITS[0] else f"{least:g} to {most:g}°"
+def write_range(angle: str, least: float, most: float) -> str:
+    ways = ANGLES[angle].ways
+    if ways and least == -most:
+        return f"up to {most:g}° either way"
+    if ways and most == ANGLE_LIMITS[1]:
+        return f"{ways[0]} up to {-least:zg}°"
+    if least == ANGLE_LIMITS[0]:
+        return f"{ways[1]} up to {most:g}°" if ways else f"up to {most:g}°"
+    return f"{least:g} to {most:g}°"
 
 
 def _write(values: Mapping[str, str]) -> str:
@@ -99,19 +126,25 @@ def _write(values: Mapping[str, str]) -> str:
     return "; ".join(dict.fromkeys(entries))
 
 
-def _entries(text: str, example: str) -> Iterator[tuple[list[str], str, str]]:
-    """Each entry's angles, the entry, and what follows the name. One that names a side comes last."""
+def _entries(text: str, example: str) -> Iterator[tuple[list[str], str, str, str]]:
+    """Each entry's angles, any direction, the entry, and its numbers. One that names a side comes last."""
     entries = []
     for entry in filter(str.strip, re.split(r"[;\n]|,(?=\s*[^\W\d])", text)):
-        match = re.fullmatch(r"([a-z][a-z _-]*?)\s*((?:up to|max|-\d|[+±<\d]).*)", _plain(entry))
+        plain = _plain(entry).removesuffix("either way").strip()
+        match = re.fullmatch(
+            rf"([a-z][a-z _-]*?)(?: {_WAY})?\s*((?:up to|max|-\d|[+±<\d]).*?)(?: {_WAY})?", plain
+        )
         if not match:
             raise KinesuitError(f"{entry.strip()!r:.60} needs an angle and degrees, such as {example}.")
-        entries.append((_angles(match[1]), entry.strip(), match[2].strip()))
-    named = [tuple(names) for names, _, _ in entries]
-    for names, entry, _ in entries:
-        if named.count(tuple(names)) > 1:
+        names, way = _angles(match[1]), _WAYS.get(match[2] or match[4], "")
+        if way and way not in ANGLES[names[0]].ways:
+            raise KinesuitError(f"{entry.strip()!r:.60} names a direction that this angle does not have.")
+        entries.append((names, way, entry.strip(), match[3].strip()))
+    named = [(names, way) for names, way, _, _ in entries]
+    for names, way, entry, _ in entries:
+        if named.count((names, way)) > 1:
             raise KinesuitError(f"the angle in {entry!r:.60} is given twice.")
-    yield from sorted(entries, key=lambda entry: -len(entry[0]))
+    yield from sorted(entries, key=lambda entry: (-len(entry[0]), bool(entry[1])))
 
 
 def _angles(text: str) -> list[str]:

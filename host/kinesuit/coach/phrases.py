@@ -2,16 +2,19 @@
 
 import re
 
-from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.body.guide import instructions
 
 WATCH = "First, watch me."
+OWN_PACE = "Go at your own pace. I will count."
+WAITING = "Carry on when you are ready."
+PARTIAL = "That was only part of one, so it does not count."
+NOT_FOLLOWED = "I did not see that one, so it does not count."
+WRONG_SIDE = "Use your other side."
 YOUR_TURN = "Now it is your turn."
 GO = "Go."
 HOLD = "Hold it there."
 RETURN = "And come back."
-MOVE_ON = "Let's move on."
 REST = "Well done. Take a rest."
 OTHER_SIDE = "Now the other side."
 NEXT_SET = "Get ready for the next set."
@@ -19,7 +22,8 @@ PLAY_BACK = "Here is your attempt, beside mine."
 
 ALL_JUDGED = "I can see everything that this exercise needs."
 SOME_JUDGED = "I will judge only the parts that have sensors."
-NONE_JUDGED = "Your sensors cannot see this exercise. Follow along, without a score."
+NONE_JUDGED = "Your sensors cannot see this exercise. Follow along. It will not be counted or scored."
+UNCHECKED = "Your sensors cannot check all of your limits. Take care to keep within them."
 SENSOR_LOST = "A sensor has stopped. The lesson is paused."
 LINK_LOST = "I have lost the suit. The lesson is paused."
 CARRY_ON = "Let's carry on."
@@ -27,11 +31,10 @@ CARRY_ON_WITHOUT = "Let's carry on without that sensor."
 AGAIN = "That one does not count. Let's take it again."
 STAND_READY = "Stand tall, and get ready."
 PAUSED = "Paused."
-DO_WHAT_YOU_CAN = "Do what you can. To skip this, stand up straight."
-FOLLOWING_SIDE = "I will change to your side."
 BEYOND_RANGE = "Ease off. That is beyond your allowed range."
 
 GO_FURTHER = "Try to make the whole movement."
+COME_BACK = "Come all the way back each time."
 STEADY_TRUNK = "Keep your trunk steady."
 FASTER = "Move a little faster."
 SLOWER = "Move more slowly."
@@ -90,17 +93,11 @@ def correction_of_both(angle: str, larger: bool) -> str:
     return re.sub(r"\{\} (\w+?)s?\b", r"\1s", _CORRECTIONS[angle.partition("_")[2]][larger])
 
 
-def check(segment: Segment) -> str:
-    """For a segment that is out of place in a way that no one angle explains."""
-    return f"Check your {segment.label}."
-
-
 def all_phrases() -> list[str]:
     return [
         *_FIXED,
         *map(number, range(1, len(_NUMBERS) + 2)),
         *(correction(angle, larger) for angle in ANGLES for larger in (False, True)),
         *(correction_of_both(a, larger) for a in ANGLES if a.startswith("left") for larger in (False, True)),
-        *map(check, Segment),
         *instructions(),
     ]

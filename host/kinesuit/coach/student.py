@@ -1,12 +1,16 @@
-"""A simulated wearer who takes a lesson as a beginner might: late, too shallow, and improving when told."""
+"""A simulated wearer who takes a lesson as people do: unevenly, with faults, and better once corrected."""
 
+import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.lesson import Lesson, Phase
+from kinesuit.coach.scoring import joints
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion, stance
 from kinesuit.motion.body import guided_movement
@@ -15,43 +19,66 @@ from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import Array, X
 from kinesuit.motion.sequence import FRAME_TIME
 
-_UPPER_BODY = [anatomy.INDEX[segment] for segment in (Segment.TRUNK, Segment.HEAD, *ARMS)]
+_ARMS = [anatomy.INDEX[segment] for segment in ARMS]
+_UPPER_BODY = [anatomy.INDEX[Segment.TRUNK], anatomy.INDEX[Segment.HEAD], *_ARMS]
 _REACTION_SECONDS = 0.09
 """Of each of three smoothing stages, which make the student late and their acceleration smooth."""
 _HEEDING_SECONDS = 0.7
-_PUZZLED_SECONDS = 2.5
-"""Kept waiting this long, they read the advice on the screen."""
-_HEEDED = 0.15
-"""The share of the faults that is left once a correction has sunk in."""
 _SWAY_HERTZ = 0.45
 
 
 @dataclass(frozen=True)
-class Faults:
-    """At their worst, in the first repetition."""
+class Effort:
+    """One try at the exercise. With no arguments, it is the expert's own."""
 
-    depth: float = 0.8
+    depth: float = 1.0
     """The share of the movement that is made."""
-    knee_in: float = 24.0
+    knee_in: float = 0.0
     """Degrees by which the working knee falls inward when bent."""
-    sway: float = 6.0
+    sway: float = 0.0
     """Degrees that the trunk rocks either way."""
-    tempo: float = 0.8
-    habits: tuple[float, ...] = (1.0, 0.6, 0.3, 0.8, 0.35, 0.2, 0.15, 0.55)
-    """The share of all these that each repetition starts with, in turn."""
+    arms_up: float = 0.0
+    """Degrees by which the arms are raised further, where the exercise is not about them."""
+    tempo: float = 1.0
+    wait: float = 0.5
+    pause: float = 0.0
+    """Seconds before it, and at its first milestone. With the tempo, they apply where the pace is free."""
+    gives_up: bool = False
+    """Midway through a hold or a flow. Elsewhere, a small `depth` is giving up."""
+
+
+BEGINNER = (
+    Effort(depth=0.85, knee_in=24, sway=5, tempo=0.75),
+    Effort(knee_in=8, tempo=1.3, wait=0.1, arms_up=55),
+    Effort(depth=0.6, sway=3, tempo=0.9, wait=2.5),
+    Effort(depth=0.32, gives_up=True, tempo=0.8),
+    Effort(tempo=0.6, wait=4, pause=2),
+    Effort(depth=0.9, knee_in=18, tempo=1.5, wait=0),
+    Effort(sway=2, tempo=1.1, wait=1),
+)
+
+
+class _Sight(NamedTuple):
+    """What the student sees of a lesson that is being performed."""
+
+    exercise: Exercise
+    expert_time: float | None
+    """None where the pace is free."""
+    corrected: bool
 
 
 class Student:
     """Gives a pose for each `FRAME_TIME`. `watch` may be called from another thread."""
 
-    def __init__(self, pose: str = "standing", faults: Faults | None = None) -> None:
+    def __init__(self, pose: str = "standing", efforts: Sequence[Effort] = BEGINNER) -> None:
         self._moves = guided_movement(pose)
-        self._faults = faults or Faults()
-        self._faulty = cache(self._with_faults)
+        self._efforts = itertools.cycle(efforts)
+        self._effort, self._next = Effort(), next(self._efforts)
         self._calibrating: float | None = None
-        self._seen: tuple[Exercise, float, int, bool] | None = None
-        self._number = -1
-        self._time = self._habit = self._aim = 0.0
+        self._seen: _Sight | None = None
+        self._doing: Exercise | None = None
+        self._clock = self._shown = self._mended = self._abandoned = 0.0
+        self._heeding = False
         self._stages = np.tile(_flat(Pose()), (3, 1))
 
     def calibrate(self) -> None:
@@ -62,11 +89,10 @@ class Student:
         if not (lesson and lesson.run and lesson.phase is Phase.PERFORM):
             self._seen = None
             return
-        advice = lesson.run.feedback.advice
-        corrected = bool(advice) and (advice == lesson.caption or lesson.run.stop.waited > _PUZZLED_SECONDS)
-        # Cached here, since the thread that feeds the firmware must not be kept waiting.
-        self._faulty(lesson.exercise)
-        self._seen = lesson.exercise, lesson.expert_time, lesson.done, corrected
+        # Made here, since the thread that feeds the firmware must not be kept waiting.
+        _with_faults(lesson.exercise, self._next)
+        corrected = lesson.caption == lesson.feedback.advice != ""
+        self._seen = _Sight(lesson.exercise, None if lesson.self_paced else lesson.expert_time, corrected)
 
     def __call__(self, time: float) -> Pose:
         aim, stages = self._intention(time), self._stages
@@ -79,40 +105,58 @@ class Student:
         if (elapsed := self._calibrating) is not None:
             self._calibrating = elapsed + FRAME_TIME if elapsed < self._moves.duration else None
             return _frame(self._moves, elapsed)
-        if not (seen := self._seen):
-            self._number = -1
+        seen = self._seen
+        if seen and (not self._doing or (seen.expert_time is not None and seen.expert_time < self._shown)):
+            self._begin(seen.exercise)
+        if not (exercise := self._doing):
             return _flat(Pose())
-        exercise, shown, number, corrected = seen
-        faults = self._faults
-        if number != self._number:
-            self._number, self._time = number, 0.0
-            self._habit = self._aim = faults.habits[number % len(faults.habits)]
-        if corrected:
-            self._aim = min(self._aim, _HEEDED)
-        self._habit += (self._aim - self._habit) * FRAME_TIME / _HEEDING_SECONDS
-        self._time = min(self._time + FRAME_TIME * (1 + (faults.tempo - 1) * self._habit), shown)
-        right, wrong = _frame(exercise.motion, self._time), _frame(self._faulty(exercise), self._time)
-        aim = right + (wrong - right) * self._habit
-        sway = np.radians(faults.sway) * self._habit * np.sin(2 * np.pi * _SWAY_HERTZ * time)
+        effort, motion = self._effort, exercise.motion
+        if seen and seen.expert_time is not None:
+            self._shown = seen.expert_time
+            given_up = effort.gives_up and self._shown > motion.duration / 3
+            self._abandoned += (given_up - self._abandoned) * FRAME_TIME / _HEEDING_SECONDS
+        else:
+            self._keep_own_pace(exercise)
+        self._heeding |= bool(seen and seen.corrected)
+        self._mended += (self._heeding - self._mended) * FRAME_TIME / _HEEDING_SECONDS
+        right, aim = _frame(motion, self._shown), _frame(_with_faults(exercise, effort), self._shown)
+        aim += (right - aim) * self._mended
+        aim += (_frame(motion, 0) - aim) * self._abandoned
+        sway = np.radians(effort.sway) * (1 - self._mended) * np.sin(2 * np.pi * _SWAY_HERTZ * time)
         rotations = aim[:-3].reshape(-1, 4)
         rotations[_UPPER_BODY] = quaternion.multiply(quaternion.about(X, sway), rotations[_UPPER_BODY])
         return aim
 
-    def _with_faults(self, exercise: Exercise) -> Motion:
-        motion = stance.smaller(exercise.motion, self._faults.depth)
-        leg = int(exercise.side != "left")
-        thigh, shank, foot = anatomy.THIGHS[leg], anatomy.SHANKS[leg], anatomy.FEET[leg]
-        joints, rotations = (
-            anatomy.joint_positions(motion.rotations, motion.positions),
-            motion.rotations.copy(),
-        )
-        bend = quaternion.angle(quaternion.relative(rotations[:, thigh], rotations[:, shank]))
-        # About the line from ankle to hip, so that the foot stays where it is.
-        turn = np.radians(self._faults.knee_in) * np.sin(bend.clip(0, np.pi / 2)) * (1 if leg else -1)
-        inward = quaternion.about(quaternion.normalise(joints[:, thigh] - joints[:, foot]), turn)
-        rotations[:, [thigh, shank]] = quaternion.multiply(inward[:, None], rotations[:, [thigh, shank]])
-        rotations *= np.copysign(1, (rotations * exercise.motion.rotations).sum(-1, keepdims=True))
-        return replace(motion, rotations=rotations)
+    def _begin(self, exercise: Exercise) -> None:
+        self._doing, self._effort, self._next = exercise, self._next, next(self._efforts)
+        self._clock, self._heeding = -self._effort.wait, False
+        self._shown = self._mended = self._abandoned = 0.0
+
+    def _keep_own_pace(self, exercise: Exercise) -> None:
+        self._clock += FRAME_TIME
+        effort, turning = self._effort, exercise.milestones[0].time
+        moving = self._clock - min(max(self._clock - turning / effort.tempo, 0), effort.pause)
+        self._shown = max(self._shown, moving * effort.tempo)
+        if self._shown >= exercise.motion.duration or (self._clock < 0 and not self._seen):
+            self._doing = None
+
+
+@lru_cache(8)
+def _with_faults(exercise: Exercise, effort: Effort) -> Motion:
+    motion = stance.smaller(exercise.motion, effort.depth) if effort.depth < 1 else exercise.motion
+    leg = int(exercise.side != "left")
+    thigh, shank, foot = anatomy.THIGHS[leg], anatomy.SHANKS[leg], anatomy.FEET[leg]
+    places, rotations = anatomy.joint_positions(motion.rotations, motion.positions), motion.rotations.copy()
+    bend = quaternion.angle(quaternion.relative(rotations[:, thigh], rotations[:, shank]))
+    # About the line from ankle to hip, so that the foot stays where it is.
+    turn = np.radians(effort.knee_in) * np.sin(bend.clip(0, np.pi / 2)) * (1 if leg else -1)
+    inward = quaternion.about(quaternion.normalise(places[:, thigh] - places[:, foot]), turn)
+    rotations[:, [thigh, shank]] = quaternion.multiply(inward[:, None], rotations[:, [thigh, shank]])
+    if not (joints.named([key.name for key in exercise.key_angles]) & joints.ARMS).any():
+        lift = np.radians(effort.arms_up) * np.sin(np.pi * motion.times / motion.duration)
+        rotations[:, _ARMS] = quaternion.multiply(quaternion.about(X, lift)[:, None], rotations[:, _ARMS])
+    rotations *= np.copysign(1, (rotations * exercise.motion.rotations).sum(-1, keepdims=True))
+    return replace(motion, rotations=rotations)
 
 
 def _flat(pose: Pose) -> Array:

@@ -3,40 +3,46 @@ from dataclasses import replace
 import pytest
 
 from harness.rehearsal import rehearse
-from kinesuit.coach.lesson import Outcome
 from kinesuit.coach.scoring import Fault
-from kinesuit.coach.student import Faults, Student
-from tests.coach.classroom import Classroom, plan_of
+from kinesuit.coach.student import Effort, Student
+from tests.coach.classroom import LUNGE, Classroom, plan_of
 
 
-def test_the_students_faults_come_through_the_firmware_and_are_found(need):
+def faults(made):
+    return [(finding.fault, finding.angle) for finding in made.score.findings]
+
+
+def test_the_students_efforts_come_through_the_firmware_and_each_is_seen_for_what_it_is(need):
     need("g++")
-    first, second = rehearse(plan_of("straight-line-lunge", repetitions=2)).lesson.repetitions
-    assert first.skipped == second.skipped == ()
-    assert (Fault.TOO_MUCH, "right_thigh_rotation") in [(f.fault, f.angle) for f in first.score.findings]
-    assert Outcome.of([first.score]).faults[0][0].advice == "Turn your right knee outward."
-    assert any(shown.marks for shown in first.shown)
-    assert 70 < first.score.form < 99
-    assert first.score.timing < second.score.timing
+    lesson = rehearse(plan_of(repetitions=5)).lesson
+    knee_in, arms_up, shallow, slow, _ = lesson.repetitions
+    assert lesson.partial == 1
+    assert faults(knee_in)[0] == (Fault.TOO_MUCH, "right_thigh_rotation")
+    assert (faults(arms_up), arms_up.score.form > 85) == ([], True)
+    assert set(faults(shallow)[:2]) == {
+        (Fault.TOO_LITTLE, f"{side}_knee_flexion") for side in ("left", "right")
+    }
+    assert slow.score.form > 95 and slow.score.timing < 80
 
 
-@pytest.mark.parametrize("name", ["warrior-two", "triangle"])
-def test_a_shallow_posture_is_not_blamed_for_faults_that_it_lacks(name):
-    student = Student(faults=Faults(habits=(0.6,)))
+def in_class(plan, *efforts):
+    student = Student(efforts=efforts)
 
     def act(lesson):
         student.watch(lesson)
         return [student(room.time + n / 100) for n in range(4)][-1]
 
-    room = Classroom(plan_of(name, repetitions=2), act)
-    for made in room.finish():
-        assert made.score.form > 85
-        assert all(finding.amount < 30 for finding in made.score.findings)
+    return (room := Classroom(plan, act))
 
 
-def test_a_gentle_repetition_does_not_end_before_the_player_has_stood_up(need):
-    need("g++")
-    plan = plan_of("straight-line-lunge", repetitions=2)
-    for made in rehearse(replace(plan, exercise=plan.exercise.at_level(0))).lesson.repetitions:
-        assert made.score.stretches[-1].form > 85
-        assert Fault.INCOMPLETE not in [finding.fault for finding in made.score.findings]
+@pytest.mark.parametrize("name", ["warrior-two", "triangle"])
+def test_a_shallow_posture_is_not_blamed_for_faults_that_it_lacks(name):
+    room = in_class(plan_of(name, repetitions=2), Effort(depth=0.88), Effort(gives_up=True))
+    (made,) = room.finish()
+    assert (made.score.form > 75, faults(made), room.lesson.partial) == (True, [], 1)
+
+
+def test_a_gentle_repetition_does_not_end_before_the_player_has_stood_up():
+    plan = plan_of(LUNGE, repetitions=2)
+    for made in in_class(replace(plan, exercise=plan.exercise.at_level(0)), Effort(tempo=0.7)).finish():
+        assert (made.score.stretches[-1].form > 95, faults(made)) == (True, [])

@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from kinesuit.app.lessons import Assignment, Session
-from kinesuit.cli.coach_launch import Request, launch
+from kinesuit.app.lessons import Pupil, Request, Session
 from kinesuit.clinic.store import Prescription, Programme, Store, StoreError
 from kinesuit.coach import phrases, speech
 from kinesuit.coach.exercise import Side, library
@@ -25,7 +24,7 @@ from kinesuit.sources.source import MotionSource, Update
 from kinesuit.ui.audio import sound
 from kinesuit.ui.audio.voice import Voice
 from kinesuit.ui.screens.coach.lesson import LessonScreen
-from kinesuit.ui.screens.coach.picker import PickerScreen
+from kinesuit.ui.screens.coach.picker import PickerScreen, launch
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
 from kinesuit.ui.screens.coach.summary import NEXT_SECONDS, SummaryScreen
 from tests.coach.classroom import STEP, copying
@@ -55,7 +54,7 @@ class Copycat(MotionSource):
 def session(monkeypatch):
     monkeypatch.setattr(sound.SoundClip, "play", lambda *_: None)
     store, source = Store(), Copycat()
-    return Session(store, store.players.add("Zoë"), Feed(source), True, onlooker=source.watch)
+    return Session(Pupil(store, store.players.add("Zoë"), True), Feed(source), onlooker=source.watch)
 
 
 def play(window, until):
@@ -71,7 +70,7 @@ def on(window, kind):
 
 
 def squats(window, session, repetitions):
-    assignment = Assignment.chosen(library.load(SQUAT), 1, None, 1, repetitions).unwatched()
+    assignment = session.pupil.chosen(library.load(SQUAT), 1, None, 1, repetitions).unwatched()
     window.open(LessonScreen(window, session, assignment))
     return window.top
 
@@ -81,7 +80,7 @@ def prescribe(session):
         Prescription(library.load(LUNGE), 1, 1, 0, Side.LEFT),
         Prescription(library.load(SQUAT), 1, 1, 1, None, allowed={"left_knee_flexion": (-5, 60)}),
     )
-    session.store.programmes.add(session.player, Programme(items, date.today()))
+    session.pupil.store.programmes.add(session.pupil.player, Programme(items, date.today()))
     return items
 
 
@@ -101,7 +100,7 @@ def test_real_keys_and_mouse_lead_from_the_list_to_a_stored_result_and_a_report(
     play(window, lambda: lesson.phase is Phase.WATCH)
     user.do("key", "space", until=lambda: lesson.phase is Phase.READY)
     play(window, lambda: len(lesson.repetitions) == 1)
-    assert len(session.store.attempts.of(session.player)) == 1
+    assert len(session.pupil.store.attempts.of(session.pupil.player)) == 1
     user.do("key", "p", until=lambda: lesson.phase is Phase.PAUSED)
     user.do("key", "p", "Escape", until=on(window, SummaryScreen))
     assert "1 OF 16 REPETITIONS Saved as simulated for Zoë" in words_shown(window, monkeypatch)
@@ -115,12 +114,12 @@ def test_real_keys_and_mouse_lead_from_the_list_to_a_stored_result_and_a_report(
     user.do("key", "Escape", until=on(window, SummaryScreen))
     user.point(910, 630)
     user.do("click", 1, until=lambda: opened)
-    (report,) = session.store.path.parent.rglob("*.html")
+    (report,) = session.pupil.store.path.parent.rglob("*.html")
     assert opened == [report.resolve().as_uri()]
     assert "Double-leg squat" in report.read_text(encoding="utf-8")
     user.point(1140, 630)
     user.do("click", 1, until=on(window, PickerScreen))
-    (attempt,) = session.store.attempts.of(session.player)
+    (attempt,) = session.pupil.store.attempts.of(session.pupil.player)
     assert (attempt.simulated, attempt.level_name, attempt.exercise_id) == (True, "Gentle", SQUAT)
 
 
@@ -129,13 +128,13 @@ def test_a_whole_programme_needs_no_key_after_the_first(window, session, monkeyp
     window.open(picker := PickerScreen(window, session))
     words = words_shown(window, monkeypatch)
     assert "Today: Straight-line lunge, left Today: Double-leg squat" in words
-    assert SQUAT not in [getattr(entry, "id", "") for entry in picker.entries]
+    assert "Your limits: left knee bend -5 to 60°" in words
     picker.start()
     play(window, on(window, PlaybackScreen))
     play(window, on(window, SummaryScreen)).update(NEXT_SECONDS)
     assert isinstance(window.top, LessonScreen)
     play(window, on(window, SummaryScreen))
-    lunge, squat = session.store.attempts.of(session.player)
+    lunge, squat = session.pupil.store.attempts.of(session.pupil.player)
     assert [lunge.prescription_id, squat.prescription_id] == [item.id for item in items]
     assert (lunge.side, lunge.level_name) == (Side.LEFT, "Gentle")
     assert squat.extremes["left_knee_flexion"][1] < 61
@@ -147,8 +146,8 @@ def test_good_results_suggest_the_next_level_then_and_next_time(window, session,
     squats(window, session, 3)
     play(window, on(window, SummaryScreen))
     assert "Level: move up to Precise" in words_shown(window, monkeypatch)
-    assert session.level_for(library.load(SQUAT)) == (1, 2)
-    assert replace(session, simulated=False).level_for(library.load(SQUAT)) == (1, 1)
+    assert session.pupil.level_for(library.load(SQUAT)) == (1, 2)
+    assert Pupil(session.pupil.store, session.pupil.player, False).level_for(library.load(SQUAT)) == (1, 1)
 
 
 def test_a_full_disk_is_shown_and_the_repetition_is_saved_when_there_is_room(window, session, monkeypatch):
@@ -157,11 +156,11 @@ def test_a_full_disk_is_shown_and_the_repetition_is_saved_when_there_is_room(win
 
     screen = squats(window, session, 2)
     with monkeypatch.context() as patch:
-        patch.setattr(session.store.attempts, "save", full)
+        patch.setattr(session.pupil.store.attempts, "save", full)
         play(window, lambda: screen.lesson.repetitions)
     assert "Not saved: The disk is full." in words_shown(window, monkeypatch)
     play(window, on(window, PlaybackScreen))
-    assert session.store.attempts.count(session.player) == 2
+    assert session.pupil.store.attempts.count(session.pupil.player) == 2
 
 
 def test_a_lost_sensor_is_named(window, session, monkeypatch):
@@ -186,15 +185,14 @@ def test_options_cannot_get_round_an_allowed_range(window, session, tmp_path):
     prescribe(session)
     save_motion(path := tmp_path / "take.bvh", library.load(SQUAT).motion)
     source = SourceChoice(str(path), "hub", {}, "standing", None)
-    with launch(window, source, session.player, Request("Double leg squat")) as screen:
+    with launch(window, source, session.pupil.player, Request("Double leg squat")) as screen:
         assert screen.record.assignment.prescription.allowed
-        assert screen.record.session.simulated
-    for request, words in (
-        (Request(SQUAT, sets=3), "allowed range"),
-        (Request("tree", "hard"), "Gentle, Standard"),
-    ):
-        with pytest.raises(KinesuitError, match=words), launch(window, source, session.player, request):
-            pass
+        assert screen.record.pupil.simulated
+    for request in (Request(SQUAT, sets=3), Request("chair")):
+        with launch(window, source, session.pupil.player, request) as screen:
+            assert screen.lesson.plan.limits == {"left_knee_flexion": (-5, 60)}
+    with pytest.raises(KinesuitError, match="Gentle, Standard"):
+        session.pupil.requested(Request("tree", "hard"))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
@@ -214,7 +212,7 @@ def test_a_screenshot_alone_shows_a_lesson(need, tmp_path):
 def test_a_report_that_cannot_be_written_says_why(window, user, session):
     lesson = squats(window, session, 1)
     play(window, lambda: lesson.record.saved)
-    session.store.path.with_name("reports").touch()
+    session.pupil.store.path.with_name("reports").touch()
     window.open(picker := PickerScreen(window, session))
     user.point(1170, 610)
     user.do("click", 1, until=lambda: "not written" in picker._report.message)

@@ -11,22 +11,23 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from harness.rehearsal import Rehearsal, rehearse
+from kinesuit.app.lessons import Assignment, Pupil, Session
 from kinesuit.cli.options.screen import Ending, open_window
 from kinesuit.clinic.store import Store
 from kinesuit.coach.exercise import library
-from kinesuit.coach.lesson import Phase
+from kinesuit.coach.lesson import Phase, Plan
 from kinesuit.link.events import Event
 from kinesuit.motion.quaternion import Array
 from kinesuit.sources.suit import Suit
 
 if TYPE_CHECKING:
-    from kinesuit.app.lessons import Assignment
     from kinesuit.ui.window import Window
 
 _STEP = 1 / 60
@@ -55,10 +56,10 @@ def measure() -> dict[str, Any]:
     open_window(Ending(screenshot=Path())).close()  # which chooses a display or none
     from pyglet import gl
 
-    from kinesuit.app.lessons import Assignment
     from kinesuit.ui.window import Window
 
-    assignment = Assignment.chosen(library.load("double-leg-squat"), 1, None, 1, 3).unwatched()
+    squat = library.load("double-leg-squat")
+    assignment = Assignment(squat, 1, Plan(replace(squat.at_level(1), sets=1, repetitions=4), watch=False))
     rehearsal = rehearse(assignment.plan)
     window = Window(_WIDTH, _HEIGHT, antialiasing=False)
     window.set_visible()
@@ -84,12 +85,9 @@ def measure() -> dict[str, Any]:
     }
 
 
-def _frames(
-    window: "Window", assignment: "Assignment", rehearsal: Rehearsal, step: float, show: bool
-) -> Array:
+def _frames(window: "Window", assignment: Assignment, rehearsal: Rehearsal, step: float, show: bool) -> Array:
     """Milliseconds for each frame of performing: elapsed, this thread, and all threads."""
 
-    from kinesuit.app.lessons import Session
     from kinesuit.sources.feed import Feed
     from kinesuit.ui.screens.coach.lesson import LessonScreen
 
@@ -97,7 +95,9 @@ def _frames(
     stream, frames = _Stream(rehearsal.events), []
     with tempfile.TemporaryDirectory() as folder:
         feed = Feed(Suit(stream, "Simulated wearer", calibration=rehearsal.calibration))
-        screen = LessonScreen(window, Session(Store(Path(folder, "store")), None, feed, True), assignment)
+        screen = LessonScreen(
+            window, Session(Pupil(Store(Path(folder, "store")), None, True), feed), assignment
+        )
         window.open(screen)
         while stream.left and window.top is screen:
             stream.now += step

@@ -1,50 +1,70 @@
-"""How often a correct repetition outscores an incorrect one by the same person, on real squats and lunges.
+"""How often a correct repetition outscores an incorrect one by the same person, on real exercise.
 
-The expert is one correct repetition: the person's own, or another person's. `value` is the first share, with
-each person's second repetition as the expert; `every_expert` takes each of the ten in turn.
+The expert is the person's own second repetition, each other person's, or the bundled squat. `value` is the
+first. For `held_out`, the scorer's steepness and the trunk's tolerances are chosen anew without each person.
 """
 
 from collections.abc import Callable
-from pathlib import Path
+from itertools import product
+from statistics import fmean, median
+from unittest.mock import patch
 
 import numpy as np
 
-from harness import data
-from kinesuit.coach.scoring import Score, exercise_from_motion, score
-from kinesuit.motion.humanoid import load_motion
-from kinesuit.motion.pose import Motion
+from harness import rehab
+from kinesuit.coach.authoring import as_expert
+from kinesuit.coach.exercise import library
+from kinesuit.coach.scoring import Score, score, scorer, tolerances
 
-_MEASURES: dict[str, Callable[[Score], float]] = {
-    "form": lambda result: result.form,
-    "euler_distance": lambda result: -result.euler_distance,
-}
+_STEEPNESSES, _TRUNK_SCALES = (1.5, 2, 3), (0.7, 1, 1.4)
+
+_Scores = dict[str, list[tuple[list[Score], list[Score]]]]
+"""For each kind of expert and group, such as `own squat-s03`: each expert's correct and incorrect."""
 
 
-def _shares(expert: Motion, takes: dict[Path, Motion]) -> list[float]:
-    exercise = exercise_from_motion(expert)
-    scores = {path: score(exercise, take) for path, take in takes.items() if take is not expert}
-    correct = np.array([path.name.startswith("correct") for path in scores])
-    marks = (np.array([measure(result) for result in scores.values()]) for measure in _MEASURES.values())
-    return [float(np.mean(np.sign(mark[correct, None] - mark[~correct]) / 2 + 0.5)) for mark in marks]
+def _score_all() -> _Scores:
+    models = {group: rehab.repetitions(group)[1] for group in rehab.groups()}
+    experts, squat = {g: as_expert(m) for g, m in models.items()}, library.load("double-leg-squat").mirrored()
+    scores: _Scores = {}
+    for group in models:
+        correct = [motion for motion in rehab.repetitions(group) if motion is not models[group]]
+        teachers = {"own": [experts[group]], "other": [experts[peer] for peer in rehab.peers(group)]}
+        for kind, exercises in (
+            teachers | ({"bundled": [squat]} if group.startswith("squat") else {})
+        ).items():
+            scores[f"{kind} {group}"] = [
+                ([score(e, m) for m in correct], [score(e, m) for m in rehab.repetitions(group, "incorrect")])
+                for e in exercises
+            ]
+    return scores
+
+
+def _shares(scores: _Scores, mark: Callable[[Score], float] = lambda result: result.form) -> dict[str, float]:
+    def share(correct: list[Score], incorrect: list[Score]) -> float:
+        return float(np.mean([np.sign(mark(a) - mark(b)) / 2 + 0.5 for a, b in product(correct, incorrect)]))
+
+    return {name: fmean(share(*pair) for pair in pairs) for name, pairs in scores.items()}
+
+
+def _means(shares: dict[str, float]) -> dict[str, float]:
+    kinds = dict.fromkeys(name.split()[0] for name in shares)
+    return {k: round(fmean(share for name, share in shares.items() if name.startswith(k)), 3) for k in kinds}
 
 
 def measure() -> dict[str, object]:
-    people = {
-        folder.name: {path: load_motion(path) for path in sorted(folder.glob("*.bvh"))}
-        for folder in sorted(data("rehab").iterdir())
+    shipped, tables = _score_all(), []
+    for steepness, scale in product(_STEEPNESSES, _TRUNK_SCALES):
+        trunk = {n: (a * scale, b * scale, c) for n, (a, b, c) in tolerances.USUAL.items() if "trunk" in n}
+        with patch.object(scorer, "STEEPNESS", steepness), patch.dict(tolerances.USUAL, trunk):
+            tables.append(_shares(_score_all()))
+    held_out, people = rehab.held_out(tables), sorted({group[-3:] for group in rehab.groups()})
+    squats = (pairs[0][0] for name, pairs in shipped.items() if name.startswith("bundled"))
+    return {
+        "value": _means(_shares(shipped))["own"],
+        "unit": "share",
+        "form": _means(_shares(shipped)),
+        "euler_distance": _means(_shares(shipped, lambda result: -result.euler_distance)),
+        "held_out": _means(held_out),
+        "each_held_out": {p: _means({n: s for n, s in held_out.items() if n.endswith(p)}) for p in people},
+        "form_of_a_correct_squat": [round(median(result.form for result in each)) for each in squats],
     }
-    shares: dict[str, list[list[list[float]]]] = {"own": [], "other": []}
-    for name, takes in people.items():
-        peers = [peer for peer in people if peer.split("-")[0] == name.split("-")[0]]
-        for kind, teacher in (("own", name), ("other", peers[peers.index(name) - 1])):
-            experts = [take for path, take in people[teacher].items() if path.name.startswith("correct")]
-            shares[kind].append([_shares(expert, takes) for expert in experts])
-    figures = {
-        f"{kind}_{measure}": {
-            "second_repetition": round(float(np.array(table)[:, 1, index].mean()), 4),
-            "every_expert": round(float(np.array(table)[..., index].mean()), 4),
-        }
-        for kind, table in shares.items()
-        for index, measure in enumerate(_MEASURES)
-    }
-    return {"value": figures["own_form"]["second_repetition"], "unit": "share", **figures}

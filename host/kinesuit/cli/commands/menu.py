@@ -16,7 +16,6 @@ def command(source: SourceChoice, ending: Ending) -> None:
     With no display, the mirror runs in the terminal.
     """
     if window := window_or_terminal(source, ending):
-        from kinesuit.cli import coach_launch
         from kinesuit.ui.screens.menu import open_menu
 
-        run_screen(open_menu(window, source, coach_launch.launch), ending)
+        run_screen(open_menu(window, source), ending)

@@ -131,8 +131,13 @@ def angles() -> None:
     from kinesuit.motion.angles import ANGLES
 
     rows = [
-        (angle.label.removeprefix("left "), bare.replace("_", " "), "left, right" * (bare != name))
+        (
+            angle.label.removeprefix("left "),
+            bare.replace("_", " "),
+            "left, right" * (bare != name),
+            ", ".join(angle.ways),
+        )
         for name, angle in ANGLES.items()
         if not (bare := name.removeprefix("left_")).startswith("right_")
     ]
-    print_table(("Angle", "Or", "Sides"), rows)
+    print_table(("Angle", "Or", "Sides", "Directions (negative, positive)"), rows)

@@ -12,6 +12,7 @@ from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from kinesuit.clinic import programme as limits
+from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.store import Attempt, Programme
 from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.scoring.alignment import LONGEST_SECONDS
@@ -78,6 +79,13 @@ def programme(programme: Programme) -> None:
         require({*item.tolerances, *item.allowed} <= ANGLES.keys())
         require(all(limits.TOLERANCES[0] <= t <= limits.TOLERANCES[1] for t in item.tolerances.values()))
         require(all(least < most for least, most in item.allowed.values()))
+
+
+def lesson(note: LessonNote) -> None:
+    typed(note, LessonNote)
+    require({*note.log.unchecked, *(breach.angle for breach in note.log.breaches)} <= note.limits.keys())
+    require(note.limits.keys() <= ANGLES.keys() and note.log.partial >= 0)
+    require(all(len(pair) == 2 for pair in (*note.limits.values(), *(b.allowed for b in note.log.breaches))))
 
 
 def attempt(attempt: Attempt, exercise: Exercise, motion: Motion) -> None:

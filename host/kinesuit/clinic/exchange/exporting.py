@@ -24,7 +24,7 @@ def export_history(
     first: date = date.min,
     advance: Callable[[], object] = lambda: None,
 ) -> int:
-    """Every programme, and the repetitions from `first` on, whose number it returns."""
+    """Every programme, and the lessons from `first` on. It returns the number of repetitions."""
     count = 0
 
     def records() -> Iterator[dict[str, Any]]:
@@ -43,6 +43,7 @@ def export_history(
             yield {"attempt": {**attempt.to_data(), "extremes": {}}, "motion": _text(motion)}
             count += 1
             advance()
+        yield from ({"lesson": note.to_data()} for note in store.lessons.of(player, first))
 
     _write(path, _header(store, player, "history"), records())
     return count

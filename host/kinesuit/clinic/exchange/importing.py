@@ -39,6 +39,8 @@ def import_file(
             for attempt, packed in contents.attempts
         )
         if contents.kind == "history":
+            for note in contents.lessons:
+                store.lessons.keep(player, note)
             programmes = sum(store.programmes.add(player, programme) for programme in contents.programmes)
             _note_what_arrived(store, player, contents)
         else:

@@ -1,7 +1,7 @@
 """Reading a history or a programme, which may be damaged or a stranger's.
 
-Format 1 is gzip over lines of JSON: a header, then exercises, programmes and repetitions. It holds no
-paths, so there is nowhere else that it could write to.
+It is gzip over lines of JSON: a header, then exercises, programmes, repetitions and, since format 2, lessons'
+notes. It holds no paths, so there is nowhere else that it could write to.
 """
 
 import base64
@@ -16,17 +16,18 @@ from typing import Any
 
 from kinesuit.clinic.attempt import extremes_of
 from kinesuit.clinic.exchange import checks
+from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.programme import effective
 from kinesuit.clinic.store import Attempt, Player, Programme, packed_motion, programmes
 from kinesuit.coach.exercise import Exercise, packing
 from kinesuit.errors import KinesuitError
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".kinesuit"
 LARGEST = 1_000_000_000
 """Bytes, unpacked."""
 MOST_IDENTITIES = 100
-MOST = {"exercise": 2000, "programme": 2000, "attempt": 200_000}
+MOST = {"exercise": 2000, "programme": 2000, "attempt": 200_000, "lesson": 200_000}
 MOST_HOURS = 1000
 """Of motion."""
 
@@ -47,6 +48,7 @@ class Parcel:
     programmes: list[Programme] = field(default_factory=list)
     attempts: list[tuple[Attempt, bytes]] = field(default_factory=list)
     """Each with its packed motion."""
+    lessons: list[LessonNote] = field(default_factory=list)
     seconds: float = 0.0
 
 
@@ -62,7 +64,7 @@ def read(path: Path, advance: Callable[[], object]) -> Parcel:
                 advance()
         for programme in effective(parcel.programmes, date.today()):
             for item in programme.prescriptions:
-                item.tailored()  # A range that cannot be taught is refused now, and not in the lesson.
+                item.check()
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise KinesuitError(f"Cannot import {path}: it is cut short or damaged. Ask for it again.") from None
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
@@ -113,6 +115,10 @@ def _add(parcel: Parcel, record: dict[str, Any]) -> None:
         programme = programmes.from_data(record["programme"], parcel.exercises.__getitem__)
         checks.programme(programme)
         parcel.programmes.append(programme)
+    elif "lesson" in record:
+        checks.require(parcel.kind == "history")
+        parcel.lessons.append(LessonNote.from_data(record["lesson"]))
+        checks.lesson(parcel.lessons[-1])
     else:
         checks.require(parcel.kind == "history")
         attempt = Attempt.from_data(Player(parcel.identities[0], parcel.name), record["attempt"])
@@ -121,7 +127,7 @@ def _add(parcel: Parcel, record: dict[str, Any]) -> None:
         checks.attempt(attempt, parcel.exercises[attempt.snapshot], motion)
         parcel.attempts.append((replace(attempt, extremes=extremes_of(motion)), packed))
         parcel.seconds += motion.duration
-    counts = (len(parcel.exercises), len(parcel.programmes), len(parcel.attempts))
+    counts = (len(parcel.exercises), len(parcel.programmes), len(parcel.attempts), len(parcel.lessons))
     for (kind, most), count in zip(MOST.items(), counts, strict=True):
         if count > most:
             raise KinesuitError(f"it holds over {most:,} {kind}s.")

@@ -16,7 +16,7 @@ from kinesuit.motion.mirror import mirror_motion
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 
-_POINTS = 121
+_POINTS, _SMOOTHING = 121, 5
 
 
 @dataclass(frozen=True)
@@ -65,21 +65,21 @@ def _curves(role: str, attempt: Attempt | None, motion: Motion, matched_to: Exer
     times = moments = np.linspace(0, (matched_to.motion if matched_to else motion).duration, _POINTS)
     if matched_to:
         try:
-            moments = align(matched_to, motion, False, _holds(attempt, matched_to)).attempt_time(times)
+            holds = attempt.score.holds(matched_to) if attempt else []
+            moments = align(matched_to, motion, False, holds).attempt_time(times)
+            # Warping goes in steps, which would show as stairs.
+            moments = (
+                np.convolve(np.pad(moments, _SMOOTHING // 2, "edge"), np.ones(_SMOOTHING), "valid")
+                / _SMOOTHING
+            )
         except KinesuitError:
-            # The exercise has been remade since, and shares no segment with this attempt.
-            return Curves(role, attempt, motion.duration, times, {})
+            # Its sensors do not show the movement, so it can only be stretched evenly.
+            moments = np.linspace(0, motion.duration, _POINTS)
     angles = joint_angles(motion.sample(moments)[0])
     degrees = {
         name: np.degrees(angle) for name, angle in angles.items() if ANGLES[name].segments <= motion.tracked
     }
     return Curves(role, attempt, motion.duration, times, degrees)
-
-
-def _holds(attempt: Attempt | None, exercise: Exercise) -> list[tuple[float, float]]:
-    """When the expert and the player were at each held milestone, as the lesson saw it."""
-    pairs = zip(exercise.milestones, attempt.score.stretches if attempt else (), strict=False)
-    return [(m.time, stretch.end) for m, stretch in pairs if m.hold and m.name == stretch.name]
 
 
 def _rows(exercise: Exercise) -> list[list[str]]:

@@ -22,6 +22,7 @@ _PAGE_WIDTH = 720
 _LEAST_SPAN = 20
 """Degrees. A closer view would make the sensors' noise look like a fault."""
 _MOST_LABELS = 5
+_RESCORED = "new scorer"
 _POSITIVE = {"thigh_rotation": " (+ in)", "side_bend": " (+ right)"}
 
 
@@ -58,12 +59,7 @@ def angle_chart(
         return None
     curves = [curve for curve in comparison.curves if angle in curve.degrees]
     lines = [ChartLine(curve.role, curve.times, curve.degrees[angle]) for curve in curves]
-    prescription = review.prescriptions.get(comparison.attempt.prescription_id or "")
-    limits = (
-        [d for d in prescription.allowed.get(angle, ()) if d not in (0, *ANGLE_LIMITS)]
-        if prescription
-        else []
-    )
+    limits = [d for d in review.limits(comparison.attempt).get(angle, ()) if d not in (0, *ANGLE_LIMITS)]
     end = max(float(curve.times[-1]) for curve in curves)
     ticks = [tick for tick in round_ticks(0, end) if tick[0] <= end]
     inner = [m for m in comparison.exercise.milestones if 0.05 * end < m.time < 0.95 * end]
@@ -110,13 +106,24 @@ def _over_time(
 ) -> Chart:
     """A rule marks each day on which something else was asked, since scores across it may not compare."""
     asked = [(day, _asked(review, done)) for day, done in by_day(attempts).items()]
+    rescored = [
+        n for n in range(1, len(attempts)) if attempts[n].score.version != attempts[n - 1].score.version
+    ]
     if len(asked) == 1:
-        count = len(attempts)
+        count, marks = len(attempts), [(n + 0.5, _RESCORED) for n in rescored]
         ticks = [
             (float(n), str(review.numbers[attempts[n - 1].id])) for n in range(1, count + 1, 1 + count // 12)
         ]
         return Chart(
-            f"{title}, by repetition number", "", (0.5, count + 0.5), ticks, y, lines, _PAGE_WIDTH // 2, 142
+            f"{title}, by repetition number",
+            "",
+            (0.5, count + 0.5),
+            ticks,
+            y,
+            lines,
+            _PAGE_WIDTH // 2,
+            142,
+            marks,
         )
     changes = []
     for (_, before), (day, after) in pairwise(asked):
@@ -124,6 +131,8 @@ def _over_time(
             levels = {level for level, _ in after.values()} - {level for level, _ in before.values()}
             changes.append((day.toordinal() - 0.5, min(levels, default="revised")))
     marks = [(x, label if len(changes) < _MOST_LABELS else "") for x, label in changes]
+    new_scorer = {attempts[n].time.date().toordinal() - 0.5: _RESCORED for n in rescored}
+    marks = sorted((dict(marks) | new_scorer).items())
     first, last = asked[0][0], asked[-1][0]
     span = (first.toordinal() - 0.5, last.toordinal() + 0.5)
     return Chart(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
@@ -11,6 +12,7 @@ import jinja2
 from kinesuit.clinic import prescribing, wording
 from kinesuit.clinic.adherence import share_done
 from kinesuit.clinic.report import figures
+from kinesuit.clinic.report.cautions import cautions
 from kinesuit.clinic.report.chart import Chart
 from kinesuit.clinic.report.curves import Comparison, comparisons
 from kinesuit.clinic.report.priorities import priorities
@@ -29,11 +31,15 @@ class _Tally:
 
     @property
     def wanted(self) -> int:
-        return sum(due.wanted for due in self.dues)
+        return sum(due.wanted - due.unknown for due in self.dues)
 
     @property
     def done(self) -> int:
-        return self.wanted - sum(due.remaining for due in self.dues)
+        return sum(due.wanted - due.remaining for due in self.dues)
+
+    @property
+    def unknown(self) -> int:
+        return sum(due.unknown for due in self.dues)
 
     @property
     def share(self) -> float | None:
@@ -48,6 +54,9 @@ class _Section:
     forms: Sequence[float]
     """Each day's mean."""
     outside: int
+    partial: int
+    rescored_on: date | None
+    """The first day of the latest scorer, if an earlier one gave some of these marks."""
     progress: Sequence[Chart]
     comparisons: Sequence[Comparison]
     pairs: Sequence[Pair]
@@ -83,6 +92,7 @@ def write_page(review: Review, path: Path) -> None:
         day_names=wording.DAYS,
         tallies=[_Tally(dues[-1].prescription.title, dues) for dues in items.values()],
         revisions=[(r, prescribing.rows_of(r.prescriptions)) for r in reversed(review.revisions)],
+        cautions=list(cautions(review)),
         priorities=priorities(review),
         sections=[_section(review, attempts) for attempts in review.exercises.values()],
     )
@@ -105,6 +115,10 @@ def _section(review: Review, attempts: Sequence[Attempt]) -> _Section:
         attempts,
         forms=[fmean(attempt.score.form for attempt in day) for day in days],
         outside=sum(bool(review.outside(attempt)) for attempt in attempts),
+        partial=sum(note.log.partial for note in review.notes if note.exercise_id == exercise.id),
+        rescored_on=next(
+            (b.time.date() for a, b in pairwise(attempts) if a.score.version != b.score.version), None
+        ),
         progress=[chart for chart in charts if chart],
         comparisons=list(comparisons(review, attempts)),
         pairs=list(pairs(attempts, exercise)),

@@ -6,8 +6,6 @@ from datetime import timedelta
 
 from kinesuit.clinic.report.review import Review, by_side, grouped, recent
 from kinesuit.clinic.store import Attempt
-from kinesuit.clinic.wording import write_range
-from kinesuit.motion.angles import ANGLES
 
 _HABIT = 0.25
 """A fault in fewer of the recent repetitions than this is let pass."""
@@ -22,7 +20,7 @@ class Point:
     count: int
     """The repetitions that showed it."""
     weight: float
-    past_limit: bool = False
+    can_wait: bool
 
 
 @dataclass(frozen=True)
@@ -36,18 +34,19 @@ class Priority:
 
 
 def priorities(review: Review) -> list[Priority]:
-    """Exercises still being practised, worst first. One that left its allowed range always leads."""
+    """Exercises still being practised, worst first."""
     found = []
     for attempts in review.exercises.values():
         for side, sided in by_side(attempts).items():
             latest = recent(sided)
-            faults = sorted(_faults(latest), key=lambda point: -point.weight)[:_MOST_POINTS]
-            points = [*_excesses(review, latest), *faults]
+            # An earlier scorer's findings are left out once there are this one's.
+            latest = [attempt for attempt in latest if attempt.score.version == latest[-1].score.version]
+            points = sorted(_faults(latest), key=lambda point: (point.can_wait, -point.weight))[:_MOST_POINTS]
             if points and review.attempts[-1].time - latest[-1].time <= _STALE:
                 title = ", ".join(filter(None, (latest[-1].exercise_name, side)))
                 found.append(Priority(latest[-1].exercise_id, title, len(latest), points))
-    found.sort(key=lambda p: (p.points[0].past_limit, sum(point.weight for point in p.points)), reverse=True)
-    return [replace(p, leading=n < _MOST_EXERCISES or p.points[0].past_limit) for n, p in enumerate(found)]
+    found.sort(key=lambda p: sum(point.weight for point in p.points), reverse=True)
+    return [replace(p, leading=n < _MOST_EXERCISES) for n, p in enumerate(found)]
 
 
 def _faults(attempts: Sequence[Attempt]) -> Iterator[Point]:
@@ -56,19 +55,5 @@ def _faults(attempts: Sequence[Attempt]) -> Iterator[Point]:
     for cases in grouped(findings, lambda finding: (finding.fault, finding.angle)).values():
         if len(cases) >= _HABIT * len(attempts):
             middling = sorted(cases, key=lambda finding: finding.severity)[len(cases) // 2]
-            yield Point(
-                middling.text, middling.advice, len(cases), middling.severity * len(cases) / len(attempts)
-            )
-
-
-def _excesses(review: Review, attempts: Sequence[Attempt]) -> Iterator[Point]:
-    cases = [
-        (name, review.prescriptions[attempt.prescription_id or ""].allowed[name], abs(excess))
-        for attempt in attempts
-        for name, excess in review.outside(attempt).items()
-    ]
-    for (name, allowed), same in grouped(cases, lambda case: case[:2]).items():
-        worst = max(excess for _, _, excess in same)
-        label = ANGLES[name].label.capitalize()
-        text = f"{label} went outside its allowed range ({write_range(*allowed)}), by {worst:.0f}° at worst."
-        yield Point(text, "", len(same), 0, past_limit=True)
+            weight = middling.severity * len(cases) / len(attempts)
+            yield Point(middling.text, middling.advice, len(cases), weight, middling.of_pace)

@@ -7,8 +7,10 @@ from typing import TypeVar
 
 from kinesuit.clinic.adherence import due_between
 from kinesuit.clinic.attempt import numbered
+from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.programme import effective
 from kinesuit.clinic.store import Attempt, Player, Store
+from kinesuit.coach.limits import Ranges, outside
 from kinesuit.errors import KinesuitError
 
 RECENT_DAYS = 3
@@ -34,11 +36,13 @@ class Review:
     def __init__(self, store: Store, player: Player, choices: Choices) -> None:
         self.store, self.player, self.choices = store, player, choices
         history, revisions = store.attempts.of(player), store.programmes.revisions(player)
+        notes = store.lessons.of(player)
+        records: list[Attempt | LessonNote] = [*history, *notes]
         self.numbers = {attempt.id: number for number, attempt in enumerate(history, 1)}
-        self.simulated = choices.simulated or (bool(history) and all(a.simulated for a in history))
+        self.simulated = choices.simulated or (bool(records) and all(r.simulated for r in records))
         """Real and simulated results are never mixed."""
 
-        days = [attempt.time.date() for attempt in history if attempt.simulated == self.simulated]
+        days = [record.time.date() for record in records if record.simulated == self.simulated]
         known = max([store.players.known_until(player), *days])
         begun = min([known, *days, *(revision.first_day for revision in revisions)])
         self.first, self.last = max(choices.first or begun, begun), min(choices.last or known, known)
@@ -52,6 +56,10 @@ class Review:
         ]
         self.attempts = [attempt for attempt in within if attempt.simulated == self.simulated]
         self.left_out = len(within) - len(self.attempts)
+        self.notes = [
+            n for n in notes if n.simulated == self.simulated and self.first <= n.time.date() <= self.last
+        ]
+        self._limits = {note.id: note.limits for note in self.notes}
         self.exercises = grouped(self.attempts, lambda attempt: attempt.exercise_id)
         followed = {attempt.prescription_id for attempt in self.attempts}
         shown = {revision.id for revision in effective(revisions, self.first, self.last)}
@@ -60,7 +68,7 @@ class Review:
         ]
         """With any that was practised, and then replaced within the day."""
         self.prescriptions = {item.id: item for revision in revisions for item in revision.prescriptions}
-        dues = due_between(revisions, self.attempts, self.first, self.last)
+        dues = due_between(revisions, self.attempts, self.notes, self.first, self.last)
         # The last known day is not over, so it counts only once practice has begun.
         self.dues = dues if known in days else [due for due in dues if due.day < known]
         self.chosen, self.against = (self._pick(history, n) for n in (choices.attempt, choices.against))
@@ -69,10 +77,13 @@ class Review:
                 f"Repetitions {choices.attempt} and {choices.against} are of different exercises."
             )
 
+    def limits(self, attempt: Attempt) -> Ranges:
+        """As they were when it was done. The first scorer's lessons kept only their own exercise's."""
+        item = self.prescriptions.get(attempt.prescription_id or "")
+        return self._limits.get(attempt.lesson, item.allowed if item else {})
+
     def outside(self, attempt: Attempt) -> dict[str, float]:
-        """Degrees past the range that was allowed when it was done."""
-        prescription = self.prescriptions.get(attempt.prescription_id or "")
-        return prescription.outside(attempt.extremes) if prescription else {}
+        return outside(self.limits(attempt), attempt.extremes)
 
     def _pick(self, history: Sequence[Attempt], number: int | None) -> Attempt | None:
         attempt = None if number is None else numbered(history, number)

@@ -29,6 +29,7 @@ def _repetitions(review: Review) -> Iterator[Row]:
     yield [
         *("number", "time", "lesson", "exercise", "side", "level", "set", "prescribed", *_MARKS),
         *("outside_range", "findings", *(f"{angle}_{end}" for angle in ANGLES for end in ("min", "max"))),
+        "scorer",
     ]
     for attempt in review.attempts:
         yield [
@@ -44,6 +45,7 @@ def _repetitions(review: Review) -> Iterator[Row]:
             " ".join(review.outside(attempt)),
             " ".join(finding.text for finding in attempt.score.findings),
             *(end for angle in ANGLES for end in attempt.extremes.get(angle, (None, None))),
+            attempt.score.version,
         ]
 
 
@@ -56,10 +58,34 @@ def _stretches(review: Review) -> Iterator[Row]:
 
 
 def _adherence(review: Review) -> Iterator[Row]:
-    yield ["day", "exercise", "side", "sets", "repetitions", "prescribed", "done"]
+    yield ["day", "exercise", "side", "sets", "repetitions", "prescribed", "done", "unknown"]
     for due in review.dues:
         item = due.prescription
-        yield [str(due.day), item.exercise.name, item.side, item.sets, item.repetitions, due.wanted, due.done]
+        yield [
+            str(due.day),
+            item.exercise.name,
+            item.side,
+            item.sets,
+            item.repetitions,
+            due.wanted,
+            due.done,
+            due.unknown,
+        ]
+
+
+def _lessons(review: Review) -> Iterator[Row]:
+    yield ["time", "lesson", "exercise", "unmeasured", "partial", "unchecked", "breach", "seconds_in", "peak"]
+    for note in review.notes:
+        log, time = note.log, note.time.isoformat(timespec="seconds")
+        about: Row = [
+            time,
+            note.id,
+            note.exercise_name,
+            int(log.unmeasured),
+            log.partial,
+            " ".join(log.unchecked),
+        ]
+        yield from [[*about, b.angle, b.time, b.peak] for b in log.breaches] or [[*about, None, None, None]]
 
 
 def _curves(review: Review) -> Iterator[Row]:
@@ -76,4 +102,10 @@ def _curves(review: Review) -> Iterator[Row]:
                     yield [shown.exercise_name, shown.side, curves.role, number, round(time, 3), *angles]
 
 
-_TABLES = {"repetitions": _repetitions, "stretches": _stretches, "adherence": _adherence, "curves": _curves}
+_TABLES = {
+    "repetitions": _repetitions,
+    "stretches": _stretches,
+    "adherence": _adherence,
+    "lessons": _lessons,
+    "curves": _curves,
+}

@@ -11,6 +11,7 @@ from kinesuit.clinic.programme import Prescription, Programme
 from kinesuit.clinic.store.attempts import Attempts
 from kinesuit.clinic.store.database import Database, StoreError
 from kinesuit.clinic.store.high_scores import HighScore, HighScores
+from kinesuit.clinic.store.lesson_notes import LessonNotes
 from kinesuit.clinic.store.players import Players
 from kinesuit.clinic.store.programmes import Programmes
 from kinesuit.clinic.store.snapshots import Snapshots
@@ -42,6 +43,7 @@ class Store:
         self.high_scores = HighScores(self._database)
         self.snapshots = Snapshots(self._database)
         self.attempts = Attempts(self._database, self.snapshots)
+        self.lessons = LessonNotes(self._database)
         self.programmes = Programmes(self._database, self.snapshots)
 
     def transaction(self) -> AbstractContextManager[object]:
@@ -52,4 +54,5 @@ class Store:
         """The day's prescriptions, finished ones too. Simulated and real repetitions are counted apart."""
         day = day or date.today()
         attempts = [a for a in self.attempts.of(player, first=day, last=day) if a.simulated == simulated]
-        return due_on(day, self.programmes.current(player, day), attempts)
+        notes = [note for note in self.lessons.of(player, day, day) if note.simulated == simulated]
+        return due_on(day, self.programmes.current(player, day), attempts, notes)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from kinesuit.clinic.store import Player, Store
+from kinesuit.clinic.store.players import GUEST
 from kinesuit.formats import files
 
 
@@ -12,11 +13,12 @@ def remember_player(store: Store, player: Player) -> None:
 
 
 def last_player(store: Store) -> Player | None:
-    """With none chosen yet, the only player there is."""
+    """With none chosen yet, the only player there is besides Guest."""
     path, players = _path(store), store.players.all()
     chosen = path.read_text(encoding="utf-8", errors="replace").strip() if path.exists() else None
-    if chosen is None and len(players) == 1:
-        return players[0]
+    named = [player for player in players if player.name != GUEST]
+    if chosen is None and len(named) == 1:
+        return named[0]
     return next((player for player in players if player.id == chosen), None)
 
 

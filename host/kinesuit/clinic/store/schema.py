@@ -29,4 +29,10 @@ MIGRATIONS = (
             attempt INTEGER PRIMARY KEY REFERENCES attempts ON DELETE CASCADE, packed BLOB NOT NULL
         )""",
     ),
+    (
+        f"""CREATE TABLE lessons (
+            {_OWNER}, id TEXT NOT NULL, time REAL NOT NULL, day TEXT NOT NULL, edition INTEGER NOT NULL,
+            data TEXT NOT NULL, PRIMARY KEY (player, id)
+        )""",
+    ),
 )

@@ -10,6 +10,7 @@ import numpy as np
 from kinesuit.coach.authoring import suggestions, trimming
 from kinesuit.coach.exercise import Exercise, Kind, Milestone, table
 from kinesuit.coach.scoring import shape
+from kinesuit.coach.scoring.alignment import check_length
 from kinesuit.errors import KinesuitError
 from kinesuit.formats.fields import check, text
 from kinesuit.motion.pose import Motion
@@ -19,6 +20,8 @@ MOST_SUGGESTED = 40
 
 _LEAST_DETOUR, _DETOUR_SHARE = math.radians(5), 0.2
 """A posture is a milestone if passing through it adds this much, and this share of the whole movement."""
+_FLOW = 5
+"""A movement with this many milestones is a sequence."""
 _BRAKING = 0.8
 """Seconds. The way that the body would go in this time counts against a posture."""
 _APART = round(0.4 / shape.STEP)
@@ -27,6 +30,18 @@ _APART = round(0.4 / shape.STEP)
 def suggest_milestones(motion: Motion) -> tuple[Milestone, ...]:
     """Where the body pauses or turns back, and where it ends. A pause's length becomes its hold."""
     _check(motion)
+    return _milestones(motion)
+
+
+def as_expert(motion: Motion, name: str = "Expert") -> Exercise:
+    """A bare motion as something to score against, with nothing cut from it."""
+    check_length(motion, name)
+    milestones = tuple(replace(milestone, hold=0) for milestone in _milestones(motion))
+    keys = suggestions.suggest_key_angles(suggestions.seen_angles(motion), len(milestones) >= _FLOW)
+    return Exercise(name, name, Kind.REHABILITATION, "", motion, milestones, keys)
+
+
+def _milestones(motion: Motion) -> tuple[Milestone, ...]:
     angles = suggestions.seen_angles(motion)
     shapes, weights = trimming.shapes_and_weights(motion)
     least = max(_LEAST_DETOUR, _DETOUR_SHARE * shape.extent(shapes, weights))
@@ -70,6 +85,7 @@ def make_exercise(
                 f"and the motion lasts {motion.duration:.2f} s."
             )
     angles = suggestions.seen_angles(motion)
+    keys = suggestions.suggest_key_angles(angles, kind is not Kind.REHABILITATION or len(chosen) >= _FLOW)
     expert, times = trimming.without_pauses(trimming.facing_forward(motion), [m.time for m in chosen])
     return Exercise(
         id=table.id_for(name),
@@ -78,8 +94,8 @@ def make_exercise(
         description="",
         motion=expert,
         milestones=tuple(replace(m, time=time) for m, time in zip(chosen, times, strict=True)),
-        key_angles=suggestions.suggest_key_angles(angles),
-        side=suggestions.suggest_side(angles),
+        key_angles=keys,
+        side=suggestions.suggest_side(angles, keys),
         repetitions=5 if kind is Kind.REHABILITATION else 2,
     )
 

@@ -1,16 +1,19 @@
 """What a movement's joint angles suggest: the angles that matter, its side, and words for its postures."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from kinesuit.coach.exercise import KeyAngle, Side
-from kinesuit.coach.scoring import shape
+from kinesuit.coach.scoring import joints, shape, tolerances
+from kinesuit.coach.scoring.excursion import lopsided
+from kinesuit.coach.scoring.joints import joint_of
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.mirror import mirror_name
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 
@@ -37,6 +40,9 @@ _JOINTS = {
     "hip_flexion": _joint(1.0, "hip", "{} straight", "Straighten {}.", "{} bent", "Bend at {}."),
     "hip_abduction": _joint(1.3, "leg", "{} in", "Bring {} in.", "{} out", "Take {} out to the side."),
     "shoulder_elevation": _joint(0.7, "arm", "{} down", "Lower {}.", "{} up", "Raise {}."),
+    "shoulder_rotation": _joint(
+        0.6, "arm", "{} turned out", "Turn {} outward.", "{} turned in", "Turn {} inward."
+    ),
     "elbow_flexion": _joint(0.5, "elbow", "{} straight", "Straighten {}.", "{} bent", "Bend {}."),
     "trunk_flexion": _joint(1.5, "", "Chest up", "Lift your chest.", "Forward lean", "Lean forward."),
     "trunk_side_bend": _joint(2, "", "Lean left", "Lean to the left.", "Lean right", "Lean to the right."),
@@ -52,11 +58,14 @@ _STANDING = Cue("Standing", "Come back to standing.")
 _CENTRE = Cue("Centre", "Come back to the centre.")
 _OTHER = Cue("Next position", "Follow me to the next position.")
 
-_NOTICED, _WORKS, _UPRIGHT, _LOPSIDED = np.radians([12, 25, 22, 30])
+_NOTICED, _WORKS, _LEGS_WORK, _UPRIGHT = np.radians([12, 25, 50, 22])
 _DEEPEST_HIP = math.radians(110)
 """The standard suit guesses the pelvis, and past this its reading of the hips cannot be relied on."""
-_CHIEF_ANGLES, _MOST_KEY_ANGLES = 3, 6
-_TOLERANCE_SHARE, _TOLERANCE_DEGREES = 0.13, (10, 20)
+_MOST_KEY_ANGLES = 6
+_MOSTLY_A_TURN = 3.5
+_SHARE_OF_THE_WORK, _IN_STEP = 0.6, 0.8
+"""An angle that travels less than this beside the chief one, or beside its twin, is only carried along."""
+_TOLERANCE_SHARE, _TOLERANCE_DEGREES = 0.25, (10, 35)
 
 
 def seen_angles(motion: Motion) -> dict[str, Array]:
@@ -65,8 +74,13 @@ def seen_angles(motion: Motion) -> dict[str, Array]:
     angles = {
         name: values
         for name, values in joint_angles(shape.sampled(motion)).items()
-        if _joint_of(name) in _JOINTS and ANGLES[name].segments <= tracked
+        if joint_of(name) in _JOINTS and ANGLES[name].segments <= tracked
     }
+    for side in Side:
+        # Raising an arm turns it too, and that is not what such a movement is about.
+        turn, lift = f"{side}_shoulder_rotation", f"{side}_shoulder_elevation"
+        if turn in angles and np.ptp(angles[turn]) < _MOSTLY_A_TURN * np.ptp(angles[lift]):
+            del angles[turn]
     if not angles:
         raise KinesuitError(
             "No joint angle can be judged in this motion. Record it with a sensor on the trunk, "
@@ -75,30 +89,47 @@ def seen_angles(motion: Motion) -> dict[str, Array]:
     return angles
 
 
-def suggest_key_angles(angles: Mapping[str, Array]) -> tuple[KeyAngle, ...]:
-    """Those that work most, and the trunk's lean, which matters even where it should not change."""
+def suggest_key_angles(angles: Mapping[str, Array], flowing: bool) -> tuple[KeyAngle, ...]:
+    """Those that work most, and the trunk's lean, which matters even where it should not change.
+
+    Unless it is `flowing` through several postures, it is about the arms or the rest, and not both.
+    """
     ranges = {name: float(np.ptp(values)) for name, values in angles.items()}
-    ranked = sorted(ranges, key=lambda name: -ranges[name] * _JOINTS[_joint_of(name)].weight)
+    work = {name: ranges[name] * _JOINTS[joint_of(name)].weight for name in ranges}
+    ranked = sorted(work, key=lambda name: -work[name])
     deep = any(values.max() > _DEEPEST_HIP for name, values in angles.items() if "hip_flexion" in name)
+    arms = {name: joints.ARMS[joints.INDEX[name]] for name in ranked}
+    legs_work = any(joints.LEGS[joints.INDEX[name]] and ranges[name] > _LEGS_WORK for name in ranked)
+    about_arms = arms[ranked[0]] and not legs_work
+    if not flowing:
+        ranked = [name for name in ranked if arms[name] == about_arms]
+        most = {
+            name: max(_SHARE_OF_THE_WORK * work[ranked[0]], _IN_STEP * work.get(mirror_name(name), 0))
+            for name in ranked
+        }
+        ranked = [name for name in ranked if work[name] >= most[name]]
     working = [name for name in ranked if ranges[name] > _WORKS][:_MOST_KEY_ANGLES]
     names = [name for name in working if not (deep and "_hip_" in name)] or ranked[:1]
     names += [name for name in ["trunk_flexion"] if name in ranges and name not in names]
-    degrees = (
-        np.degrees([ranges[name] * _TOLERANCE_SHARE for name in names]).round().clip(*_TOLERANCE_DEGREES)
-    )
-    return tuple(map(KeyAngle, names, np.radians(degrees), np.radians(degrees)))
+
+    def key(name: str) -> KeyAngle:
+        if name != names[0] and name.startswith("trunk"):
+            return tolerances.usual(name, ranges[name])
+        degrees = np.degrees(ranges[name] * _TOLERANCE_SHARE).round().clip(*_TOLERANCE_DEGREES)
+        return KeyAngle(name, math.radians(degrees), math.radians(degrees))
+
+    return tuple(map(key, names))
 
 
-def suggest_side(angles: Mapping[str, Array]) -> Side | None:
-    """The side that goes much further than the other, at a key joint, if one does."""
-    joints = dict.fromkeys(_joint_of(key.name) for key in suggest_key_angles(angles)[:_CHIEF_ANGLES])
-    leads = [
-        float(angles[f"right_{joint}"].max() - angles[f"left_{joint}"].max())
-        for joint in joints
-        if {f"left_{joint}", f"right_{joint}"} <= angles.keys()
-    ]
-    lead = max(leads, key=abs, default=0)
-    return None if abs(lead) < _LOPSIDED else Side.RIGHT if lead > 0 else Side.LEFT
+def suggest_side(angles: Mapping[str, Array], key_angles: Sequence[KeyAngle]) -> Side | None:
+    """The side that goes much further than the other, in the limbs that work, if one does."""
+    keys = [key.name for key in key_angles]
+    both_seen = joints.where(lambda name: {name, mirror_name(name)} <= angles.keys())
+    furthest = np.array([angles[name].max() if name in angles else 0 for name in joints.NAMES])
+    leads = (furthest - furthest[joints.TWINS]) * (lopsided(furthest) & both_seen)
+    leads *= joints.limbs_of(joints.named(keys))
+    chief = next((key for key in keys if leads[joints.INDEX[key]] > 0), joints.NAMES[leads.argmax()])
+    return Side(chief.partition("_")[0]) if leads.any() else None
 
 
 def describe(angles: Mapping[str, Array], start: int, end: int) -> Cue:
@@ -110,12 +141,23 @@ def describe(angles: Mapping[str, Array], start: int, end: int) -> Cue:
     noticed = [name for name in changes if abs(changes[name]) > _NOTICED]
     if not noticed:
         return _OTHER
-    chief = max(noticed, key=lambda name: abs(changes[name]) * _JOINTS[_joint_of(name)].weight)
-    joint = _joint_of(chief)
+    chief = max(noticed, key=lambda name: abs(changes[name]) * _JOINTS[joint_of(name)].weight)
+    joint = joint_of(chief)
     if joint.endswith(("side_bend", "rotation")) and abs(angles[chief][end]) < _NOTICED:
         return _CENTRE
     sides = [side for side in Side if changes.get(f"{side}_{joint}", 0) / changes[chief] > 0.6]
     return _cue(_JOINTS[joint], changes[chief] > 0, sides[0] if len(sides) == 1 else None)
+
+
+def describe_shrunk(angles: Mapping[str, Array], start: int, end: int) -> str:
+    """For a movement that a limit has made smaller. It names nothing to reach."""
+    last = len(next(iter(angles.values()))) - 1
+    cue = describe(angles, min(start, last), min(end, last))
+    return cue.description if cue in (_STANDING, _CENTRE, _OTHER) else _only_so_far(cue)
+
+
+def _only_so_far(cue: Cue) -> str:
+    return f"{cue.description.removesuffix('.')}, only as far as I do."
 
 
 def all_descriptions() -> list[str]:
@@ -123,11 +165,8 @@ def all_descriptions() -> list[str]:
     cues = [
         _cue(j, larger, side) for j in _JOINTS.values() for larger in (False, True) for side in (*Side, None)
     ]
-    return list(dict.fromkeys(cue.description for cue in (_STANDING, _CENTRE, _OTHER, *cues)))
-
-
-def _joint_of(angle: str) -> str:
-    return angle.removeprefix("left_").removeprefix("right_")
+    plain = (cue.description for cue in (_STANDING, _CENTRE, _OTHER, *cues))
+    return list(dict.fromkeys([*plain, *map(_only_so_far, cues)]))
 
 
 def _cue(joint: _Joint, larger: bool, side: Side | None) -> Cue:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from kinesuit.errors import KinesuitError
+from kinesuit.formats.fields import as_key
 from kinesuit.link.segments import Side as Side
 from kinesuit.motion import stance
 from kinesuit.motion.angles import ANGLES
@@ -99,6 +100,12 @@ class Exercise:
     def standard_level(self) -> int:
         """The index of the level that leaves the exercise as written, or else 0."""
         return next((index for index, level in enumerate(self.levels) if level == Level(level.name)), 0)
+
+    def level_named(self, name: str) -> int:
+        names = [level.name for level in self.levels]
+        if as_key(name) not in map(as_key, names):
+            raise KinesuitError(f"{self.name} has no level {name!r:.60}. Its levels are {', '.join(names)}.")
+        return list(map(as_key, names)).index(as_key(name))
 
     def at_level(self, index: int) -> "Exercise":
         """With `levels[index]` applied. The result has that one level, which scales nothing further."""

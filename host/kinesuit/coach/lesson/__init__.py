@@ -6,4 +6,14 @@ from kinesuit.coach.lesson.outcome import Outcome, suggested_level
 from kinesuit.coach.lesson.plan import Plan
 from kinesuit.coach.lesson.script import Phase
 
-__all__ = ["Chime", "Event", "Lesson", "Line", "Outcome", "Phase", "Plan", "Repetition", "suggested_level"]
+__all__ = [
+    "Chime",
+    "Event",
+    "Lesson",
+    "Line",
+    "Outcome",
+    "Phase",
+    "Plan",
+    "Repetition",
+    "suggested_level",
+]

@@ -1,14 +1,12 @@
 """What a lesson gives out."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from kinesuit.coach.exercise import Exercise
+from kinesuit.coach.log import Log
 from kinesuit.coach.scoring import Score
-from kinesuit.link.segments import Segment
 from kinesuit.motion.pose import Motion
 
 
@@ -28,24 +26,20 @@ class Chime(Enum):
     COMPLETE = auto()
 
 
-class Shown(NamedTuple):
-    expert_time: float
-    marks: Mapping[Segment, float]
-
-
 @dataclass(frozen=True)
 class Repetition:
+    """One that counts."""
+
     exercise: Exercise
     """On the side that the player took."""
     set_number: int
+    start: float
+    """Seconds into the lesson."""
     motion: Motion
-    score: Score | None
-    """None if the sensors could not see the exercise."""
-    shown: Sequence[Shown]
-    """What was on the screen at each frame of `motion`."""
-    skipped: tuple[str, ...] = ()
-    """The milestones that were not held."""
-    beyond_range: bool = False
+    score: Score
+    missed: tuple[str, ...] = ()
+    """The milestones of a hold or a flow that were not struck."""
 
 
-Event = Line | Chime | Repetition
+Event = Line | Chime | Repetition | Log
+"""A `Log` comes whenever it changes."""

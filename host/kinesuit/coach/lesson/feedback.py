@@ -8,9 +8,14 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import ANGLES
 
 _MARK_SECONDS = 0.25
-_PERSISTS_SECONDS = 0.8
+_PERSISTS_SECONDS = 0.5
 _WORST_RATIO = 2.5
 """An error of this many tolerances gets the strongest mark."""
+
+
+def marks_for(ratios: Mapping[Segment, float]) -> dict[Segment, float]:
+    """The segments that are off, from 0 for barely to 1."""
+    return {s: min((ratio - 1) / (_WORST_RATIO - 1), 1) for s, ratio in ratios.items() if ratio > 1}
 
 
 class Feedback:
@@ -23,19 +28,19 @@ class Feedback:
 
     @property
     def marks(self) -> dict[Segment, float]:
-        """The segments that are off, from 0 for barely to 1."""
-        return {s: (ratio - 1) / (_WORST_RATIO - 1) for s, ratio in self._ratios.items() if ratio > 1}
+        return marks_for(self._ratios)
 
     def note(self, verdict: Verdict, outside: Mapping[str, float], seconds: float) -> None:
         self.readings = verdict.readings
-        ratios = verdict.by_segment()
-        ratios |= {segment: _WORST_RATIO for angle in outside for segment in ANGLES[angle].segments}
+        ratios = verdict.faults | {
+            segment: _WORST_RATIO for angle in outside for segment in ANGLES[angle].segments
+        }
         for segment in ratios.keys() | self._ratios.keys():
             before = self._ratios.get(segment, 0.0)
             change = min(ratios.get(segment, 0.0), _WORST_RATIO) - before
             self._ratios[segment] = before + change * seconds / _MARK_SECONDS
 
-        advice = verdict.advice()
+        advice = verdict.advice
         self._lasted = self._lasted + seconds if advice == self._candidate else 0.0
         self._candidate = advice
         if outside:

@@ -3,15 +3,19 @@
 Ticks are counted off the poses' own stamps, so the frame rate cannot matter.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from kinesuit.coach import phrases
 from kinesuit.coach.lesson.cues import Chime, Event, Line
+from kinesuit.coach.lesson.feedback import Feedback
+from kinesuit.coach.lesson.marker import Marker, Seen
 from kinesuit.coach.lesson.narrator import reading_time
 from kinesuit.coach.lesson.plan import Plan
 from kinesuit.coach.lesson.run import TICK
 from kinesuit.coach.lesson.script import Phase, Script
+from kinesuit.coach.log import Log
 from kinesuit.link.segments import Segment
 from kinesuit.motion.pose import Pose
 from kinesuit.sources.source import Update
@@ -21,13 +25,27 @@ LOST_SECONDS = 15
 GAP_SECONDS = 0.5
 """A repetition with a longer gap in its poses is taken again."""
 
+_RANGE_WARNING_SECONDS = 5.0
+_SITTING_SECONDS = 6.0
+"""Someone who goes down during a rest, and stays for this long, has sat down and is not squatting."""
+
 
 class Lesson(Script):
     def __init__(self, plan: Plan, speech_seconds: Callable[[Line], float] = reading_time) -> None:
         super().__init__(plan, speech_seconds)
+        self.log = Log()
         self.lost: frozenset[Segment] = frozenset()
         self._script: Iterator[None] | None = None
         self._prompt = self._link_fault = ""
+        self._pose = Pose(tracked=frozenset())
+        self._worn: frozenset[Segment] = frozenset()
+        self._clock = self._ticked = self._off_duty_at = 0.0
+        self._warned_at = -math.inf
+
+    @property
+    def expert_time(self) -> float:
+        """Where the expert is in their motion. Between ticks it runs on, so that they move smoothly."""
+        return self.run.time_at(self.run.clock + self._clock - self._ticked) if self.run else 0.0
 
     def advance(self, update: Update) -> list[Event]:
         """Call with every update. Events caused by `skip` and `toggle_pause` come with the next."""
@@ -39,6 +57,8 @@ class Lesson(Script):
         for pose in poses:
             if self.phase is not Phase.DONE and not prompt:
                 self._follow(pose)
+        if update.finished:
+            return self.finish()
         if self.phase is not Phase.DONE:
             if update.link_fault and not self._link_fault and self._script:
                 self._interrupt(Phase.PAUSED, self._resume(), phrases.LINK_LOST)
@@ -46,16 +66,26 @@ class Lesson(Script):
                 self._worn = self.lost = frozenset()
                 self._interrupt(Phase.CALIBRATE, None, prompt)
         self._prompt, self._link_fault = prompt, update.link_fault
-        events, self._events[:] = list(self._events), []
-        return events
+        return self._news()
+
+    def finish(self) -> list[Event]:
+        """When the source ends or the player leaves, what was under way is judged as far as it went."""
+        if self._counting and (seen := self._marker.finish(self.tally.side)):
+            self._found(seen)
+        elif self.phase is Phase.PERFORM and self.run and not self.self_paced:
+            self._end_round(self.run)
+        self._interrupt(Phase.DONE, None)
+        return self._news()
 
     def skip(self) -> None:
-        """Past the demonstration, a rest, a wait for a sensor, or the present milestone."""
+        """Past the demonstration, a rest, a wait for a sensor, a hold, or the rest of a self-paced set."""
         if self.phase is Phase.WATCH:
             self._watched = True
             self._interrupt(Phase.READY, self._teach())
+        elif self.run and self.self_paced:
+            self.tally.give_up()
         elif self.run:
-            self.run.stop.skipped = True
+            self.run.end_hold()
         else:
             self._skipping = self.countdown > 0 and self.phase is not Phase.READY
 
@@ -65,12 +95,33 @@ class Lesson(Script):
         elif self.phase not in (Phase.CALIBRATE, Phase.DONE):
             self._interrupt(Phase.PAUSED, None, phrases.PAUSED)
 
+    @property
+    def _counting(self) -> bool:
+        """A self-paced player may start before they are told to."""
+        return self.self_paced and self.phase not in (Phase.CALIBRATE, Phase.PAUSED, Phase.DONE)
+
+    def _news(self) -> list[Event]:
+        if self.phase is Phase.DONE:
+            self.watch.publish()
+        unmeasured = self.log.unmeasured or (self.phase is Phase.PERFORM and not self.reference.measurable)
+        unchecked = tuple(dict.fromkeys(self.log.unchecked + self.watch.unchecked))
+        if (log := Log(unmeasured, self.partial, unchecked, self.watch.breaches)) != self.log:
+            self.log = log
+            self._events.append(log)
+        events, self._events[:] = list(self._events), []
+        return events
+
     def _interrupt(self, phase: Phase, script: Iterator[None] | None, words: str = "") -> None:
         """The repetition in progress is forgotten, so it cannot count against the player."""
         self.phase, self._script = phase, script
-        self.run = self._take = None
+        self.run, self.feedback = None, Feedback()
         self.countdown, self._skipping = 0, False
         self._narrator.interrupt(words)
+        self._wear(self._worn)
+
+    def _wear(self, sensors: frozenset[Segment]) -> None:
+        self._worn, self._marker = sensors, Marker(self.plan.taught, sensors)
+        self._marker.add(self._clock, self._pose)
 
     def _follow(self, pose: Pose) -> None:
         step, before, self._pose = pose.time - self._pose.time, self._pose, pose
@@ -84,23 +135,51 @@ class Lesson(Script):
         if self.lost & before.tracked and self._script:
             self._events.append(Chime.WARNING)
             self._interrupt(Phase.PAUSED, self._resume(), phrases.SENSOR_LOST)
+        elif pose.tracked > self._worn and not self._busy:
+            self._wear(pose.tracked)
         if abs(step) > GAP_SECONDS:
             step = 0.0
-            if self._take:
+            if self._busy:
                 self._interrupt(Phase.READY, self._teach(), phrases.AGAIN)
         self._clock += max(step, 0.0)
-        if self._take:
-            self._take.add(self._clock, pose)
+        self._marker.add(self._clock, pose)
         while self._clock - self._ticked >= TICK - 1e-9:
             self._ticked += TICK
-            self._narrator.tick(TICK)
-            if self._script:
-                next(self._script, None)
+            self._tick()
+
+    @property
+    def _busy(self) -> bool:
+        return self._marker.under_way if self._counting else self.phase is Phase.PERFORM
+
+    def _tick(self) -> None:
+        self._narrator.tick(TICK)
+        self.watch.note(self._ticked, self._pose)
+        if self.watch.outside and self._ticked - self._warned_at >= _RANGE_WARNING_SECONDS:
+            self._warned_at = self._ticked
+            self._events.append(Chime.WARNING)
+            self._narrator.interrupt(phrases.BEYOND_RANGE)
+        if self.phase is not Phase.PERFORM:
+            self._off_duty_at = self._ticked
+        if (seen := self._marker.look(self._ticked, self._pose, self.tally.side)) and self._counting:
+            self._found(seen)
+        if self._script:
+            next(self._script, None)
+
+    def _found(self, seen: Seen) -> None:
+        unasked = seen.start + 0.5 < self._off_duty_at
+        if unasked and not (seen.score and seen.seconds_out < _SITTING_SECONDS):
+            return
+        if self.phase is not Phase.PERFORM and self.tally.allows(seen.side):
+            self._watched, self._lead_in, self.countdown, self.run = True, 3, 0, None
+            self._narrator.interrupt()
+            self._script = self._teach(ready=True)
+        self._take(seen)
 
     def _resume(self) -> Iterator[None]:
         while not self._pose.tracked:
             yield
         yield from self._count_down(LOST_SECONDS, until=lambda: not self.lost)
         self._narrator.interrupt(phrases.CARRY_ON_WITHOUT if self.lost else phrases.CARRY_ON)
-        self._worn, self.lost = self._pose.tracked, frozenset()
+        self.lost = frozenset()
+        self._wear(self._pose.tracked)
         yield from self._teach()

@@ -46,6 +46,11 @@ class Narrator:
         self._waiting.extend(Line(line) if isinstance(line, str) else line for line in lines)
         self._speak_next()
 
+    def say_next(self, line: str | Line) -> None:
+        """In place of any that are waiting, so that words never fall far behind the movement."""
+        self._waiting.clear()
+        self.say(line)
+
     def interrupt(self, *lines: str | Line) -> None:
         self._waiting.clear()
         self._free_at = min(self._free_at, self._now)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from kinesuit.coach import phrases
-from kinesuit.coach.scoring import Fault, Finding, Score
+from kinesuit.coach.scoring import Finding, Score
+from kinesuit.coach.scoring.result import VERSION
 
 EXCELLENT, FAIR = 85, 60
 """Of form."""
@@ -16,21 +17,15 @@ _CLEAN_SHARE = 0.75
 
 
 def chief_advice(score: Score) -> str:
-    return min(score.findings, key=_can_wait).advice if score.findings else ""
-
-
-def _can_wait(finding: Finding) -> bool:
-    """Obeying a correction takes time, so nobody is hurried while anything else is wrong."""
-    return finding.fault is Fault.SLOW
+    return score.findings[0].advice if score.findings else ""
 
 
 def suggested_level(level: int, levels: int, scores: Sequence[Score]) -> int:
     """From the repetitions made at `level`, oldest first. Only the recent ones count."""
-    recent = scores[-_RECENT:]
+    recent = [score for score in scores if score.version == VERSION][-_RECENT:]
     if len(recent) < _FEWEST:
         return level
     form = fmean(score.form for score in recent)
-    # Form is the same at every level, so it is the findings that show whether these tolerances were met.
     clean = fmean(not any(finding.angle for finding in score.findings) for score in recent)
     if form >= EXCELLENT and clean >= _CLEAN_SHARE:
         return min(level + 1, levels - 1)
@@ -53,7 +48,7 @@ class Outcome:
             for finding in score.findings:
                 alike[finding.advice].setdefault(number, finding)
         groups = [list(group.values()) for group in alike.values()]
-        groups.sort(key=lambda group: (_can_wait(group[0]), -sum(finding.severity for finding in group)))
+        groups.sort(key=lambda group: (group[0].of_pace, -sum(finding.severity for finding in group)))
         return cls(
             fmean(score.form for score in scores),
             fmean(score.timing for score in scores),

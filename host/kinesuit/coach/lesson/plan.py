@@ -1,19 +1,10 @@
-"""What a lesson asks for."""
+"""What a lesson asks for, and how much of it has gone by."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from kinesuit.coach.exercise import Exercise
-from kinesuit.motion.pose import Pose
-
-
-class Place(NamedTuple):
-    """Both numbers count from 1."""
-
-    set_number: int
-    second_side: bool
-    repetition: int
+from kinesuit.coach.limits import Ranges, within
 
 
 @dataclass(frozen=True)
@@ -21,16 +12,15 @@ class Plan:
     exercise: Exercise
     """At its level and on its first side, with the sets and repetitions that are wanted."""
     both_sides: bool = False
-    """Each set is done on one side and then on the other."""
+    """Each set is done on one side and on the other."""
     fixed_side: bool = False
     """Otherwise the expert changes over for a player who does the mirror image."""
     done_before: int = 0
     """Repetitions of today's prescription that earlier lessons finished."""
     watch: bool = True
-    lead_in: int = 0
-    """Seconds added to the first countdown, to walk back from the keyboard."""
-    outside: Callable[[Pose], Mapping[str, float]] | None = None
-    """Degrees by which a pose's angles are above, or below, the range that a clinician allows."""
+    countdown: int = 3
+    """Seconds before the first repetition. With none, nothing is said first either."""
+    limits: Ranges = field(default_factory=dict)
 
     @property
     def sides(self) -> int:
@@ -40,8 +30,60 @@ class Plan:
     def total(self) -> int:
         return self.exercise.sets * self.sides * self.exercise.repetitions
 
-    def place(self, done: int) -> Place:
-        """Of the repetition that follows this many."""
-        run, repetition = divmod(min(done, self.total - 1), self.exercise.repetitions)
-        sets, side = divmod(run, self.sides)
-        return Place(sets + 1, bool(side), repetition + 1)
+    @cached_property
+    def taught(self) -> tuple[Exercise, ...]:
+        """Kept within the limits, on the first side and on any other. Raises if it cannot be."""
+        first = within(self.limits, self.exercise)
+        if not first.one_sided:
+            return (first,)
+        return first, first.mirrored() if self.fixed_side else within(self.limits, self.exercise.mirrored())
+
+
+class Tally:
+    """A turn is a repetition that was counted, or a round that the expert led, followed or not."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._wanted = plan, plan.exercise.repetitions
+        sets, turns = divmod(plan.done_before, self._wanted)
+        self.set_number = sets + 1
+        self.side = 0
+        """An index into `Plan.taught`."""
+        self._turns = [turns, 0][: plan.sides]
+
+    @property
+    def turns(self) -> int:
+        """In this set, on this side."""
+        return self._turns[self.side % self._plan.sides]
+
+    @property
+    def side_over(self) -> bool:
+        return self.turns >= self._wanted
+
+    @property
+    def set_over(self) -> bool:
+        return min(self._turns) >= self._wanted
+
+    @property
+    def finished(self) -> bool:
+        return self.set_over and self.set_number >= self._plan.exercise.sets
+
+    @property
+    def changed_side(self) -> bool:
+        return any(self._turns) and not self.turns
+
+    def allows(self, side: int) -> bool:
+        return not (side and self._plan.fixed_side) and self._turns[side % self._plan.sides] < self._wanted
+
+    def take_turn(self, side: int) -> None:
+        self.side = side
+        self._turns[side % self._plan.sides] += 1
+
+    def give_up(self) -> None:
+        self._turns[self.side % self._plan.sides] = self._wanted
+
+    def move_on(self) -> None:
+        """To the other side, or to the next set."""
+        if self.set_over:
+            self.set_number += 1
+            self._turns = [0] * self._plan.sides
+        self.side ^= self._plan.sides - 1

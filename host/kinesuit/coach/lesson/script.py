@@ -1,30 +1,31 @@
 """What a lesson goes through when nothing interrupts it: watch, then repetitions, sides and sets.
 
-It is a generator that yields once a tick, and that can be started afresh from the count of repetitions.
+It is a generator that yields once a tick, and that can be started afresh from the tally.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
-from functools import cache
 
 from kinesuit.coach import phrases
 from kinesuit.coach.exercise import Exercise
-from kinesuit.coach.lesson.cues import Chime, Event, Line, Repetition, Shown
-from kinesuit.coach.lesson.judge import Judge
+from kinesuit.coach.lesson.cues import Chime, Event, Line, Repetition
+from kinesuit.coach.lesson.feedback import Feedback
+from kinesuit.coach.lesson.marker import Marker, Seen
 from kinesuit.coach.lesson.narrator import Narrator
 from kinesuit.coach.lesson.outcome import chief_advice
-from kinesuit.coach.lesson.plan import Place, Plan
+from kinesuit.coach.lesson.plan import Plan, Tally
 from kinesuit.coach.lesson.run import TICK, Run
-from kinesuit.coach.lesson.take import Take
-from kinesuit.link.segments import Segment
-from kinesuit.motion.pose import Pose
+from kinesuit.coach.limits import LimitWatch
+from kinesuit.coach.scoring.reference import Reference
 
 REST_SECONDS, CHANGE_SECONDS = 20, 5
+IDLE_SECONDS = 20
+"""After this long with no repetition, the player is told once that the coach is waiting."""
 
 _COUNT_IN = 3
 _WATCHED_HOLD = 1.5
-_RANGE_WARNING_SECONDS = 5.0
+_SPOKEN_HOLD = 3.0
 _LONG_SEQUENCE = 5
 """Nobody remembers this many milestones, so they are described every time."""
 
@@ -41,87 +42,93 @@ class Phase(Enum):
 
 class Script:
     def __init__(self, plan: Plan, speech_seconds: Callable[[Line], float]) -> None:
-        self.plan = plan
+        self.plan, self.tally, self.watch = plan, Tally(plan), LimitWatch(plan.limits)
         self.phase = Phase.CALIBRATE
         self.repetitions: list[Repetition] = []
+        self.partial = 0
+        self.latest: Repetition | str = ""
+        """The last effort, or the words for why it did not count."""
         self.run: Run | None = None
+        self.feedback = Feedback()
         self.countdown = 0
         """Seconds until the lesson goes on by itself, or 0."""
         self._events: list[Event] = []
         self._narrator = Narrator(self._events, speech_seconds)
-        self._sides = plan.exercise, plan.exercise.mirrored()
-        self._judge_of = cache(Judge)
-        self._flipped = self._skipping = False
-        self._watched, self._lead_in = not plan.watch, plan.lead_in
-        self._take: Take | None = None
-        self._pose = Pose(tracked=frozenset())
-        self._worn: frozenset[Segment] = frozenset()
-        self._announced: tuple[frozenset[Segment], bool] | None = None
-        self._clock = self._ticked = 0.0
-        self._warned_at = -math.inf
-
-    @property
-    def done(self) -> int:
-        return self.plan.done_before + len(self.repetitions)
-
-    @property
-    def place(self) -> Place:
-        return self.plan.place(self.done)
+        self._marker = Marker(plan.taught, frozenset())
+        self._skipping = False
+        self._watched, self._lead_in = not plan.watch, plan.countdown
+        self._announced: list[str] = []
 
     @property
     def exercise(self) -> Exercise:
         """On the side that is being taught now."""
-        return self.run.exercise if self.run else self._sides[self._flipped != self.place.second_side]
+        return self.plan.taught[self.tally.side]
 
     @property
-    def judge(self) -> Judge:
-        return self._judge_of(self.exercise, self._worn)
+    def reference(self) -> Reference:
+        """What the sensors that are worn can see of it."""
+        return self._marker.references[self.tally.side]
 
     @property
-    def expert_time(self) -> float:
-        """Where the expert is in their motion. Between ticks it runs on, so that they move smoothly."""
-        if not (run := self.run):
-            return 0.0
-        return min(run.time + (self._clock - self._ticked) * run.moving, run.stop.milestone.time)
+    def self_paced(self) -> bool:
+        """Otherwise the expert leads: in a hold, a flow, or an exercise that the sensors cannot see."""
+        return self.reference.excursion is not None
+
+    @property
+    def progress(self) -> float:
+        """How far out a self-paced player is, as a share of the expert's way."""
+        return self._marker.progress(self.tally.side)
 
     @property
     def caption(self) -> str:
         return self._narrator.caption
 
-    def _teach(self) -> Iterator[None]:
+    def _teach(self, ready: bool = False) -> Iterator[None]:
+        self._announce()
         if not self._watched:
             yield from self._demonstrate()
-        fresh = True
-        while self.done < self.plan.total:
-            if fresh:
+        while True:
+            if not ready:
                 yield from self._get_ready()
-            yield from self._repeat(describe=fresh or len(self.exercise.milestones) >= _LONG_SEQUENCE)
-            if (fresh := self.place.repetition == 1) and self.done < self.plan.total:
-                yield from self._rest()
+            self.phase, ready = Phase.PERFORM, False
+            yield from self._set_a_beat() if self.self_paced else self._lead()
+            self.run, self.feedback = None, Feedback()
+            if self.tally.finished:
+                break
+            yield from self._rest()
         self.phase = Phase.DONE
         self._events.append(Chime.COMPLETE)
+
+    def _announce(self) -> None:
+        """What the sensors will miss, before anything is asked, and again whenever that changes."""
+        measurable = self.reference.measurable
+        words = [phrases.NONE_JUDGED] * (not measurable)
+        words += [phrases.SOME_JUDGED] * bool(measurable and self.reference.unseen)
+        words += [phrases.UNCHECKED] * bool(self.watch.unchecked)
+        if words != self._announced:
+            self._narrator.say(*words or [phrases.ALL_JUDGED])
+        self._announced = words
 
     def _demonstrate(self) -> Iterator[None]:
         self.phase = Phase.WATCH
         self._narrator.say(self.exercise.description, phrases.WATCH)
         yield from self._listen()
-        self.run = Run(self.exercise, self._narrator, self._events, longest_hold=_WATCHED_HOLD)
-        yield from self.run.steps(describe=True)
+        self.run = run = Run(self.exercise, _WATCHED_HOLD)
+        for stay in run.stays:
+            self._narrator.say(Line(stay.milestone.description, stay.milestone.sound))
+            while run.clock < stay.end - 1.5 * TICK:
+                yield
+                run.clock += TICK
+            yield from self._listen()
         self.run, self._watched = None, True
-        self._narrator.say(phrases.YOUR_TURN)
+        self._narrator.say(phrases.OWN_PACE if self.self_paced else phrases.YOUR_TURN)
 
     def _get_ready(self) -> Iterator[None]:
         self.phase = Phase.READY
-        yield from self._count_down(self._lead_in, after=_COUNT_IN)
-        self._lead_in = 0
-        self._worn |= self._pose.tracked
-        judge = self.judge
-        if self._announced != (judge.judged, judge.can_see):
-            if judge.unseen or not judge.can_see:
-                self._narrator.say(phrases.SOME_JUDGED if judge.can_see else phrases.NONE_JUDGED)
-            elif self._announced:
-                self._narrator.say(phrases.ALL_JUDGED)
-            self._announced = judge.judged, judge.can_see
+        seconds, self._lead_in = self._lead_in, _COUNT_IN
+        if not seconds:
+            return
+        yield from self._count_down(seconds - _COUNT_IN, after=_COUNT_IN)
         yield from self._listen()
         for self.countdown in range(_COUNT_IN, 0, -1):
             self._narrator.interrupt(phrases.number(self.countdown))
@@ -130,50 +137,97 @@ class Script:
         self._narrator.interrupt(phrases.GO)
         self._events.append(Chime.GO)
 
-    def _repeat(self, describe: bool) -> Iterator[None]:
-        self.phase = Phase.PERFORM
-        self._worn |= self._pose.tracked
-        plan, place, asked, judge = self.plan, self.place, self.exercise, self.judge
-        free = asked.one_sided and not plan.fixed_side and (plan.sides == 1 or not self.done)
-        other = self._judge_of(self._sides[asked is self._sides[0]], self._worn)
-        judges = (judge, other if free and other.can_see else None) if judge.can_see else (None, None)
-        self.run = run = Run(asked, self._narrator, self._events, *judges)
-        self._take = take = Take(self._clock, self._pose)
-        beyond_range, shown = False, []
-        for _ in run.steps(describe):
-            yield
-            shown.append(Shown(run.time, run.feedback.marks))
-            run.pose, run.outside = self._pose, self._check_range()
-            beyond_range |= bool(run.outside)
-        motion = take.motion(self._worn)
-        result = run.judge.score(motion, run.anchors) if run.judge else None
-        made = Repetition(
-            run.exercise, place.set_number, motion, result, shown, tuple(run.skipped), beyond_range
-        )
-        self._flipped ^= run.exercise is not asked
-        self.run = self._take = None
-        self.repetitions.append(made)
-        self._events.append(made)
-        self._narrator.say(phrases.number(place.repetition))
-        if result and result.findings and place.repetition < asked.repetitions:
-            self._narrator.correct(chief_advice(result))
-        if self.done < plan.total:
-            yield from self._listen()
+    def _set_a_beat(self) -> Iterator[None]:
+        """The expert repeats the movement for whoever wants a pace. The count comes from `_take`."""
+        idle = 0
+        while not self.tally.side_over:
+            if not self.run or self.run.over or self.run.exercise is not self.exercise:
+                self.run = Run(self.exercise)
+            idle = 0 if self._marker.under_way else idle + 1
+            if idle == round(IDLE_SECONDS / TICK):
+                self._narrator.say(phrases.WAITING)
+            yield from self._step(self.run)
+
+    def _lead(self) -> Iterator[None]:
+        describe = True
+        while not self.tally.side_over:
+            self.run = run = Run(self.exercise)
+            self._marker.begin_round()
+            index, told_to_hold = -1, False
+            while not run.over:
+                if run.index != index:
+                    if index >= 0 and run.stays[index].milestone.hold:
+                        self._events.append(Chime.HELD)
+                    index, told_to_hold, milestone = run.index, False, run.stay.milestone
+                    if describe:
+                        self._narrator.say_next(Line(milestone.description, milestone.sound))
+                long_hold = run.holding and run.stay.end - run.clock >= _SPOKEN_HOLD
+                if long_hold and not (told_to_hold or self._narrator.busy):
+                    told_to_hold = True
+                    self._narrator.say(phrases.HOLD)
+                yield from self._step(run)
+            self._end_round(run)
+            describe = len(run.stays) >= _LONG_SEQUENCE
+
+    def _step(self, run: Run) -> Iterator[None]:
+        yield
+        run.clock += TICK
+        if self.reference.measurable:
+            self.feedback.note(self._marker.verdict(self._sides(), run), self.watch.outside, TICK)
+            if self.feedback.current and not (self._narrator.busy or self.watch.outside):
+                self._narrator.correct(self.feedback.advice)
+
+    def _sides(self) -> list[int]:
+        """Those that the player may be taking, the taught one first."""
+        side, seen = self.tally.side, (n for n, r in enumerate(self._marker.references) if r.measurable)
+        return [side, *(n for n in seen if n != side and (self.self_paced or self.tally.allows(n)))]
+
+    def _end_round(self, run: Run) -> None:
+        side = self.tally.side
+        if not self.reference.measurable:
+            self.tally.take_turn(side)
+            return
+        seen = self._marker.end_round(run, self._sides())
+        if not seen:
+            self._refuse(phrases.NOT_FOLLOWED)
+        if not (seen and self._take(seen)):
+            self.tally.take_turn(side)
+
+    def _take(self, seen: Seen) -> bool:
+        """Whether it counts."""
+        if not self.tally.allows(seen.side):
+            self._refuse(phrases.WRONG_SIDE)
+            return False
+        if not seen.score:
+            self.partial += 1
+            self._refuse(phrases.PARTIAL)
+            return False
+        self.tally.take_turn(seen.side)
+        set_number, start = self.tally.set_number, max(seen.start, 0.0)
+        self.latest = Repetition(self.exercise, set_number, start, seen.motion, seen.score, seen.missed)
+        self.repetitions.append(self.latest)
+        self._events.append(self.latest)
+        self._say_now(phrases.number(self.tally.turns))
+        if seen.score.findings and not self.tally.side_over:
+            self._narrator.correct(chief_advice(seen.score))
+        return True
+
+    def _refuse(self, words: str) -> None:
+        self.latest = words
+        self._say_now(words)
+
+    def _say_now(self, words: str) -> None:
+        """Only a warning is left to finish."""
+        warning = self.caption == phrases.BEYOND_RANGE
+        (self._narrator.say_next if warning else self._narrator.interrupt)(words)
 
     def _rest(self) -> Iterator[None]:
-        self.phase = Phase.REST
-        changing = self.place.second_side
+        self.phase, changing = Phase.REST, not self.tally.set_over
+        self.tally.move_on()
         self._narrator.say(phrases.OTHER_SIDE if changing else phrases.REST)
         yield from self._count_down(CHANGE_SECONDS if changing else REST_SECONDS)
         self._narrator.say(phrases.STAND_READY if changing else phrases.NEXT_SET)
-
-    def _check_range(self) -> dict[str, float]:
-        outside = dict(self.plan.outside(self._pose)) if self.plan.outside else {}
-        if outside and self._clock - self._warned_at >= _RANGE_WARNING_SECONDS:
-            self._warned_at = self._clock
-            self._events.append(Chime.WARNING)
-            self._narrator.interrupt(phrases.BEYOND_RANGE)
-        return outside
+        self._announce()
 
     def _listen(self) -> Iterator[None]:
         while self._narrator.busy:

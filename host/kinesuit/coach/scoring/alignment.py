@@ -1,24 +1,28 @@
-"""Which moment of an attempt goes with which of the expert's: dynamic time warping on the bodies' shapes."""
+"""Which moment of an attempt goes with which of the expert's: dynamic time warping on joint angles."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from kinesuit.coach.exercise import Exercise
-from kinesuit.coach.scoring import shape
-from kinesuit.coach.scoring.reference import Reference, best_seen
+from kinesuit.coach.scoring import joints, shape
+from kinesuit.coach.scoring.joints import Frames
+from kinesuit.coach.scoring.reference import Reference, mirrored, reference_for
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 
-Frames = NDArray[np.intp]
 Anchors = Sequence[tuple[float, float]]
 """Moments of the expert's and of the attempt's that are known to match, as a lesson's holds are."""
 
 LONGEST_SECONDS = 1800
+BARELY_MOVED = 0.25
+"""Below this share of the expert's movement there is no pace to judge."""
 _FORBIDDEN = 1e4
+_FOLLOWING = 0.3
+"""The weight of the angles that do not lead the movement."""
 _MOST_FRAMES = 1200
 """A longer movement is thinned to this many, which bounds the time and memory of warping."""
 
@@ -28,14 +32,12 @@ class Alignment:
     """Pairs of matching moments, from both starts to both ends. Neither side ever goes back."""
 
     reference: Reference
+    """On the side that the attempt took."""
+    angles: Array
+    """The attempt's, at each `shape.STEP`."""
     expert_frames: Frames
     attempt_frames: Frames
     """Both count steps of `shape.STEP`."""
-
-    @property
-    def expert(self) -> Motion:
-        """On the side that the attempt took."""
-        return self.reference.exercise.motion
 
     def attempt_time(self, expert_times: ArrayLike) -> Array:
         """When the player was where the expert is at these times. For a hold, its middle."""
@@ -53,26 +55,35 @@ def check_length(motion: Motion, name: str) -> None:
 def align(exercise: Exercise, attempt: Motion, either_side: bool = True, anchors: Anchors = ()) -> Alignment:
     check_length(exercise.motion, "The expert's movement")
     check_length(attempt, "The attempt")
-    sides = (False, True) if either_side else (False,)
-    references = best_seen([Reference(exercise, attempt.tracked, mirrored) for mirrored in sides])
+    sides = (exercise, mirrored(exercise)) if either_side else (exercise,)
+    references = [r for side in sides if (r := reference_for(side, attempt.tracked)).measurable]
     if not references:
-        raise KinesuitError("No segment was measured in both the attempt and the expert.")
+        raise KinesuitError("The segments that were measured in both do not show the expert's movement.")
     rotations = shape.sampled(attempt)
-    columns = _thinned(len(rotations))
-    shapes = shape.shape_of(rotations[columns])
-    candidates = []
-    for reference in references:
-        rows = _thinned(len(reference.shapes))
-        costs = shape.all_distances(reference.shapes[rows], shapes, reference.weights)
-        for expert_time, attempt_time in anchors:
-            row = np.searchsorted(rows, round(expert_time / shape.STEP))
-            column = np.searchsorted(columns, round(attempt_time / shape.STEP))
-            costs[:row, column:] = costs[row + 1 :, : column + 1] = _FORBIDDEN
-        totals = _totals(costs)
-        down, along = _cheapest_path(totals)
-        # Rounded, so that a symmetrical expert is not mirrored on a whim of the arithmetic.
-        candidates.append((round(totals[-1, -1], 3), Alignment(reference, rows[down], columns[along])))
-    return min(candidates, key=lambda candidate: candidate[0])[1]
+    return min((_warp(reference, rotations, anchors) for reference in references), key=lambda c: c[0])[1]
+
+
+def _warp(reference: Reference, rotations: Array, anchors: Anchors) -> tuple[float, Alignment]:
+    """With how badly the attempt fits this side."""
+    angles = joints.angles_of(reference.as_sensed(rotations))
+    rows, columns = _thinned(len(reference.angles)), _thinned(len(angles))
+    shown, made = reference.angles[rows], angles[columns]
+    if (way := reference.excursion) and (depth := way.progress(made).max()) > BARELY_MOVED:
+        # The bottom of a shallow squat goes with the bottom of the expert's.
+        made = np.where(reference.depth | way.leading, way.rest + (made - way.rest) / depth, made)
+    moving = reference.watched & (reference.key | joints.POSTURE)
+    weights = np.where(reference.leading, 1, _FOLLOWING * moving)
+    shown, made = shown * weights, made * weights
+    squares = np.square(shown).sum(1)[:, None] + np.square(made).sum(1) - 2 * shown @ made.T
+    costs = np.sqrt(squares.clip(0) / np.square(weights).sum())
+    for expert_time, attempt_time in anchors:
+        row = np.searchsorted(rows, round(expert_time / shape.STEP))
+        column = np.searchsorted(columns, round(attempt_time / shape.STEP))
+        costs[:row, column:] = costs[row + 1 :, : column + 1] = _FORBIDDEN
+    down, along = _cheapest_path(_totals(costs))
+    apart = (reference.angles[rows[down]] - angles[columns[along]])[:, reference.leading | moving]
+    # Rounded, so that a symmetrical expert is not mirrored on a whim of the arithmetic.
+    return round(float(np.square(apart).mean()), 4), Alignment(reference, angles, rows[down], columns[along])
 
 
 def _thinned(count: int) -> Frames:

@@ -1,72 +1,166 @@
 """The expert, made ready to be compared with someone who wears certain sensors."""
 
 import math
-from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from kinesuit.coach.exercise import Exercise, KeyAngle, Kind, Milestone
-from kinesuit.coach.scoring import shape
+from kinesuit.coach.exercise import Exercise, Kind
+from kinesuit.coach.scoring import joints, shape, tolerances
+from kinesuit.coach.scoring.excursion import Excursion
+from kinesuit.coach.scoring.joints import Frames, Mask
 from kinesuit.link.segments import Segment
-from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.body.inference import complete
-from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 
-_TOLERANCE = math.radians(15)
-_WORKS = math.radians(45)
-_WORST_ASIDE = math.radians(30)
-HINGES = ("knee_flexion", "hip_flexion", "shoulder_elevation", "elbow_flexion")
-_SEEN_AS_WELL = 0.5
+LONG_HOLD = 5.0
+"""Seconds. An exercise with such a hold is led, whatever its kind."""
+
+_TORSO = frozenset({Segment.PELVIS, Segment.TRUNK})
+_LEADS = 0.5
+"""An angle leads the movement if it travels this share of the way that the furthest key angle does."""
+_LEAST_TRAVEL = math.radians(10)
+_LEEWAY = round(0.3 / shape.STEP)
+"""Steps. People's joints do not keep in step as the expert's do, and between postures that is no fault."""
+_AT_ITS_FURTHEST = 0.85
+_HIP_LINE_LOST = math.radians(45)
+"""A thigh's turn is measured from the line of the hips, which a trunk leaning so far does not show."""
+_THIGH_TURNS, _LEGS_OUT, _KNEES = map(joints.named, (["thigh_rotation"], ["hip_abduction"], ["knee_flexion"]))
+_TWO_WAY = joints.where(lambda name: ANGLES[name].ways)
 
 
 class Reference:
-    def __init__(self, exercise: Exercise, tracked: frozenset[Segment], mirrored: bool = False) -> None:
-        self.exercise = exercise.mirrored() if mirrored else exercise
-        self.mirrored = mirrored
-        self.judged = tracked & self.exercise.motion.tracked
-        self.rotations = shape.sampled(self.exercise.motion)
-        self.shapes = shape.shape_of(self.rotations)
-        self.main = shape.key_segments(self.exercise) | shape.moving_segments(self.shapes)
-        """The segments that the exercise is about."""
-        self.weights = shape.weights_for(self.main, self.judged)
-        key = shape.key_segments(self.exercise) | {Segment.TRUNK}
-        self.worst_counted = np.where([s in key for s in Segment], np.pi, _WORST_ASIDE)[shape.OWNERS]
-        """Radians for each axis. Arms held out of the way should not sink a good lunge."""
-        self.key_weights = shape.weights_for(key, self.judged)
-        """For range and pace, which arms that merely swing along should not decide."""
-        self.extent = shape.extent(self.shapes, self.weights) if self.judged else 0.0
-        """Radians: how much of the movement these sensors see."""
-        self.tolerances = {key.name: key.tolerance for key in self.exercise.key_angles if self.sees(key.name)}
+    """Arrays have a column for each of `joints.NAMES`, and a row for each `shape.STEP`."""
 
-    def sees(self, angle: str) -> bool:
-        return ANGLES[angle].segments <= self.judged
+    def __init__(self, exercise: Exercise, tracked: frozenset[Segment]) -> None:
+        self.exercise = exercise
+        self.judged = tracked & exercise.motion.tracked
+        self.rotations = shape.sampled(exercise.motion)
+        self.angles = joints.angles_of(self.as_sensed(self.rotations))
+        self.measured = joints.where(lambda name: ANGLES[name].segments <= self.judged)
+        self.seen = self.measured | joints.where(lambda name: _limb_is_seen(name, self.judged))
+        """Enough to count by, though not to judge by."""
+        self.key = joints.named([key.name for key in exercise.key_angles])
+
+        whole = joints.angles_of(self.rotations)
+        far = np.ptp(whole, axis=0)[self.key].max() * _LEADS
+        leading = self._leading(whole, self.key, far)
+        self.self_paced = bool(
+            exercise.kind is Kind.REHABILITATION
+            and max(milestone.hold for milestone in exercise.milestones) < LONG_HOLD
+            and leading.any()
+            and Excursion(whole, leading).is_single
+        )
+        """Otherwise it is a hold or a flow, which the expert leads."""
+        stand_ins = joints.POSTURE & joints.limbs_of(leading)
+        self.leading = self._leading(self.angles, self.key & self.seen, far if self.self_paced else 0)
+        if not self.leading.any():
+            self.leading = self._leading(self.angles, stand_ins & self.seen, far)
+        self.excursion = Excursion(self.angles, self.leading) if self.self_paced and self.measurable else None
+        self.less, self.more = self._tolerances(whole)
+        self.watched = np.isfinite(np.minimum(self.less, self.more))
+        self.depth = self._leading(self.angles, self.watched & (self.key | joints.POSTURE), far)
+        """The angles that make the movement, as against those that show how well it is controlled."""
+        if self.excursion:
+            self.depth &= np.abs(self.excursion.travel) >= np.ptp(self.angles, axis=0) / 2
+        self.postures = self._postures()
+        self._low, self._high = self._band()
+        self._straight = np.where(_TWO_WAY & ~self.key, 0, np.inf)
+        self._further = self._deeper()
+
+    @property
+    def measurable(self) -> bool:
+        """Whether these sensors can tell the movement from standing still."""
+        return bool(self.leading.any())
+
+    @property
+    def unseen(self) -> list[str]:
+        """The key angles that these sensors miss."""
+        return [key.name for key in self.exercise.key_angles if not self.measured[joints.INDEX[key.name]]]
+
+    def errors(self, angles: Array, frames: int | Frames, posture: bool = False) -> Array:
+        """Radians above or below what the expert shows around those frames, or at them for a `posture`."""
+        shown = self.angles[frames]
+        low, high = (shown, shown) if posture else (self._low[frames], self._high[frames])
+        if way := self.excursion:
+            # Whoever goes deeper may take the rest of the body further too, as a squat does the trunk.
+            further = (way.progress(angles)[..., None] - 1).clip(0) * way.travel * ~self.depth
+            low, high = low + further.clip(max=0), high + further.clip(min=0)
+        # An expert's own slight lean or twist is not asked for: to be nearer to straight is no fault.
+        low, high = np.minimum(low, self._straight), np.maximum(high, -self._straight)
+        errors = angles - angles.clip(low, high)
+        errors[self._further[frames] * errors > 0] = 0
+        # A thigh that rolls inward as it is taken outward still has its knee over the foot.
+        wider = (angles - shown)[..., _LEGS_OUT].clip(0) * np.sin(angles[..., _KNEES].clip(0, np.pi / 2))
+        turns = errors[..., _THIGH_TURNS]
+        errors[..., _THIGH_TURNS] = turns - wider.clip(0, turns.clip(0))
+        return np.asarray(errors * self.watched)
+
+    def ratios(self, errors: Array) -> Array:
+        """Errors as multiples of what is tolerated, so that over 1 is a fault."""
+        return np.asarray(np.maximum(errors / self.more, -errors / self.less))
 
     def as_sensed(self, rotations: Array) -> Array:
         """A hip or shoulder angle leans on segments with no sensor. Guess them alike in every body."""
         rotations = rotations.copy()
-        if not {Segment.PELVIS, Segment.TRUNK} <= self.judged:
+        if not self.judged >= _TORSO:
             for frame in rotations.reshape(-1, len(Segment), 4):
                 complete(frame, self.judged)
         return rotations
 
     def frame_at(self, time: float) -> int:
-        return min(max(round(time / shape.STEP), 0), len(self.shapes) - 1)
+        return min(max(round(time / shape.STEP), 0), len(self.angles) - 1)
+
+    def _leading(self, angles: Array, among: Mask, far: float) -> Mask:
+        """The trunk leads only an exercise that is about it. In a squat it merely follows."""
+        follows = joints.MIDLINE & ~joints.named([self.exercise.key_angles[0].name])
+        leading = among & (np.ptp(angles, axis=0) >= max(far, _LEAST_TRAVEL))
+        limbs = (self.key & ~joints.MIDLINE & (np.ptp(self.angles, axis=0) >= max(far, _LEAST_TRAVEL))).any()
+        return np.asarray(leading & ~follows if limbs or not self.seen[self.key].all() else leading)
+
+    def _tolerances(self, whole: Array) -> Array:
+        """Limbs with no key angle may be anywhere."""
+        keys = {key.name: key for key in self.exercise.key_angles}
+        each = [
+            keys.get(n) or tolerances.usual(n, t)
+            for n, t in zip(joints.NAMES, np.ptp(whole, axis=0), strict=True)
+        ]
+        watched = self.measured & (joints.MIDLINE | joints.limbs_of(self.key))
+        leaning = np.abs(whole[:, joints.INDEX["trunk_side_bend"]]).max() > _HIP_LINE_LOST
+        if leaning and Segment.PELVIS not in self.judged:
+            watched &= ~_THIGH_TURNS
+        return np.where(watched, [[key.less for key in each], [key.more for key in each]], np.inf)
+
+    def _postures(self) -> list[int]:
+        """The frames at which the body should be just as the expert's is."""
+        if self.excursion:
+            return [self.excursion.furthest]
+        frames = [self.frame_at(milestone.time) for milestone in self.exercise.milestones]
+        return [frame for frame in frames if frame < len(self.angles) - 1] or frames
+
+    def _band(self) -> tuple[Array, Array]:
+        nearby = sliding_window_view(
+            np.pad(self.angles, [(_LEEWAY,) * 2, (0, 0)], "edge"), 2 * _LEEWAY + 1, 0
+        )
+        # Self-paced, these are judged by how far they get, and not on the way.
+        free = np.where(self.depth & self.self_paced, np.inf, 0)
+        return nearby.min(-1) - free, nearby.max(-1) + free
+
+    def _deeper(self) -> Array:
+        """The sign of an error that only takes the movement further than the expert does, or else 0."""
+        reach = self.angles - self.angles[0]
+        ways = np.sign(reach) * (np.abs(reach) >= _AT_ITS_FURTHEST * np.abs(reach).max(0))
+        if self.excursion:
+            ways[:] = np.sign(self.excursion.travel)
+        return np.asarray(ways * (self.depth & (self.less == self.more)))
 
 
-def best_seen(references: Sequence[Reference]) -> list[Reference]:
-    """Without a side on which the sensors would miss the movement, and so take standing still for it."""
-    most = max(reference.extent for reference in references)
-    return [r for r in references if r.judged and r.extent >= _SEEN_AS_WELL * most]
+def _limb_is_seen(angle: str, judged: frozenset[Segment]) -> bool:
+    limb = ANGLES[angle].segments - _TORSO
+    return bool(limb) and limb <= judged
 
 
-def exercise_from_motion(motion: Motion, name: str = "Expert") -> Exercise:
-    """A bare motion as an exercise: the joints that work are key, and its furthest posture is a milestone."""
-    rotations = shape.sampled(motion)
-    shapes = shape.shape_of(rotations)
-    weights = shape.weights_for(shape.moving_segments(shapes), motion.tracked)
-    furthest = float(shape.distance(shapes, shapes[0], weights).argmax()) * shape.STEP
-    working = [a for a, t in joint_angles(rotations).items() if a.endswith(HINGES) and np.ptp(t) > _WORKS]
-    keys = tuple(KeyAngle(angle, _TOLERANCE, _TOLERANCE) for angle in [*working, "trunk_flexion"])
-    milestone = Milestone(min(furthest, motion.duration), "Furthest point", "")
-    return Exercise(name, name, Kind.REHABILITATION, "", motion, (milestone,), keys)
+reference_for = lru_cache(32)(Reference)
+mirrored = lru_cache(16)(Exercise.mirrored)

@@ -5,10 +5,14 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
+from kinesuit.coach.exercise import Exercise
 from kinesuit.link.segments import Segment
 
-VERSION = 1
-"""Of the fields, and of what the numbers mean."""
+VERSION = 2
+"""Of what the numbers mean. Marks from different versions do not compare.
+
+In 1, form came from where all the body's segments pointed. In 2, it comes from the exercise's own angles.
+"""
 
 
 class Fault(StrEnum):
@@ -35,6 +39,11 @@ class Finding:
     advice: str
     """What to do about it: one of `phrases.all_phrases()`, and the same for every fault of its kind."""
 
+    @property
+    def of_pace(self) -> bool:
+        """Pace is the player's own to choose, so it comes after any fault of form."""
+        return self.fault in (Fault.SLOW, Fault.FAST, Fault.UNEVEN)
+
 
 @dataclass(frozen=True)
 class Stretch:
@@ -57,7 +66,7 @@ class Score:
     smoothness: float
     """Each from 0 to 100, and higher is better."""
     error: float
-    """Degrees by which the body pointed away from the expert's. Form is made from it."""
+    """The root mean square, in degrees, of the judged angles' errors."""
     euler_distance: float
     """The usual measure, in degrees, for comparison. Lower is better."""
     mirrored: bool
@@ -67,6 +76,11 @@ class Score:
     findings: tuple[Finding, ...]
     """What most needs work comes first."""
     version: int = VERSION
+
+    def holds(self, exercise: Exercise) -> list[tuple[float, float]]:
+        """When the expert and the player were at each held milestone, as it was scored."""
+        pairs = zip(exercise.milestones, self.stretches, strict=False)
+        return [(m.time, stretch.end) for m, stretch in pairs if m.hold and m.name == stretch.name]
 
     def to_data(self) -> dict[str, Any]:
         """Ready for `json.dumps`."""

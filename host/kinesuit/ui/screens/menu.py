@@ -114,23 +114,21 @@ class MenuScreen(Screen):
     def _read_player(self) -> None:
         self.player = last_player(self._store)
         dues = self._store.due(self.player) if self.player else []
-        left = sum(due.remaining > 0 for due in dues)
+        left = sum(due.pending for due in dues)
         if left:
             self._due = f"{left} {'exercise' if left == 1 else 'exercises'} of your programme to do today"
         else:
             self._due = "Today's programme is done" if dues else ""
 
 
-def open_menu(
-    window: Window, source: SourceChoice, coach: Callable[..., AbstractContextManager[Screen]]
-) -> MenuScreen:
+def open_menu(window: Window, source: SourceChoice) -> MenuScreen:
     """Each game is loaded when it is chosen, and looks for a suit afresh."""
 
     def launch(module: str, *arguments: object) -> Any:
         return import_module(f"kinesuit.ui.screens.{module}").launch(window, source, *arguments)
 
     activities = [
-        Activity("Coach", "Yoga, tai chi and rehabilitation, with a report", partial(coach, window, source)),
+        Activity("Coach", "Yoga, tai chi and rehabilitation, with a report", partial(launch, "coach.picker")),
         Activity(
             "Jump Snake", "Steer with your head, and jump over your tail", partial(launch, "snake.title")
         ),

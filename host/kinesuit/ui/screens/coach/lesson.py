@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 from arcade import key
 
 from kinesuit.app.lessons import Assignment, Record, Session
-from kinesuit.coach.lesson import Chime, Lesson, Line, Phase
+from kinesuit.coach import phrases
+from kinesuit.coach.lesson import Chime, Event, Lesson, Line, Phase
 from kinesuit.motion.pose import Motion
 from kinesuit.ui import overlays, theme
 from kinesuit.ui.audio import sound, voice
@@ -36,7 +37,7 @@ class LessonScreen(LiveScreen):
         super().__init__(window, session.feed_for_lesson())
         self.voice = voice.Voice()
         self.lesson = Lesson(assignment.plan, self.voice.seconds)
-        self.record = Record(session, assignment)
+        self.record = Record(session.pupil, assignment)
         self._session = session
         self._stage = Stage(window)
         self.camera = self._stage.camera
@@ -49,17 +50,11 @@ class LessonScreen(LiveScreen):
         # A suit drops the poses of a stall, and a repetition needs them, so a short one is hidden from it.
         super().update(min(elapsed, _LONGEST_FRAME) if elapsed < _LONGEST_STALL else elapsed)
         lesson = self.lesson
-        for event in lesson.advance(self.feed.update):
-            if isinstance(event, Line):
-                self.voice.say(event)
-            elif isinstance(event, Chime):
-                sound.play(_CHIMES[event])
-            else:
-                self.record.add(event)
+        self._hear(lesson.advance(self.feed.update))
         self._session.onlooker(lesson)
         self._expert = _pose_at(lesson.exercise.motion, lesson.expert_time)
         self._stage.follow(self._expert, self.feed.pose, elapsed)
-        if lesson.phase is Phase.DONE or (self.feed.update.finished and self.record.repetitions):
+        if lesson.phase is Phase.DONE:
             self._finish(play_back=True)
 
     def on_key(self, symbol: int) -> None:
@@ -67,12 +62,17 @@ class LessonScreen(LiveScreen):
             self.lesson.skip()
         elif symbol == key.P:
             self.lesson.toggle_pause()
-        elif symbol == key.ESCAPE and self.record.repetitions:
-            self._finish(play_back=False)
+        elif symbol == key.ESCAPE:
+            self._hear(self.lesson.finish())
+            if self.record.repetitions or self.lesson.log.breaches or self.record.problem:
+                self._finish(play_back=False)
+            else:
+                self.window.back()
         else:
             super().on_key(symbol)
 
     def close(self) -> None:
+        self._hear(self.lesson.finish())
         self.voice.stop()
         self._session.onlooker(None)
 
@@ -87,35 +87,40 @@ class LessonScreen(LiveScreen):
         overlays.key_hints(hud, _KEYS)
         panels.modes(hud, _MODES.get(lesson.phase, "Perform"))
 
+    def _hear(self, events: list[Event]) -> None:
+        for event in events:
+            if isinstance(event, Line):
+                self.voice.say(event)
+            elif isinstance(event, Chime):
+                sound.play(_CHIMES[event])
+            else:
+                self.record.add(event)
+
     def _draw_lesson(self, hud: Hud, content: Box) -> None:
         lesson, run = self.lesson, self.lesson.run
         upper = content._replace(height=content.height - voice.CAPTION_HEIGHT)
         middle = upper.place(upper.width - 2 * panels.WIDTH - 16, upper.height)
-        feedback = run.feedback if run else None
-        self._stage.draw(
-            middle, lesson.exercise, self._expert, self.feed.pose, feedback.marks if feedback else None
-        )
+        self._stage.draw(middle, lesson.exercise, self._expert, self.feed.pose, lesson.feedback.marks)
 
         below = upper.height - panels.CARD_HEIGHT - 22
         panels.counter(hud, upper.place(panels.WIDTH, panels.CARD_HEIGHT, 0, 0), lesson)
         lower = Box(upper.x, upper.y + panels.CARD_HEIGHT + 12, panels.WIDTH, min(below, 240))
         if lesson.phase is not Phase.CALIBRATE:
-            panels.judged(hud, lower, lesson.judge)
+            panels.judged(hud, lower, lesson)
         card = upper.place(panels.WIDTH, panels.CARD_HEIGHT, 1, 0)
-        if run:
+        if lesson.self_paced and lesson.phase is Phase.PERFORM:
+            panels.own_pace(hud, card, lesson)
+        elif run:
             panels.milestone(hud, card, run, lesson.phase)
-            panels.gauges(hud, lower._replace(x=card.x), run.feedback.readings)
-        elif not self.feed.update.finished:
+        else:
             panels.interval(hud, card, lesson)
+        panels.gauges(hud, lower._replace(x=card.x), lesson.feedback.readings)
         self._draw_notice(hud, middle)
 
         # A fault of the link has a banner in the caption's place.
-        advice, caption = (
-            feedback.advice if feedback else "",
-            "" if self.feed.update.link_fault else lesson.caption,
-        )
-        if self.feed.update.finished and not self.feed.update.link_fault:
-            voice.caption(hud, content, "The recording has ended.")
+        advice, caption = lesson.feedback.advice, "" if self.feed.update.link_fault else lesson.caption
+        if caption == phrases.BEYOND_RANGE:
+            voice.caption(hud, content, caption, theme.INK, theme.FAULT)
         elif caption and caption != advice:
             voice.caption(hud, content, caption)
         else:
@@ -138,6 +143,6 @@ class LessonScreen(LiveScreen):
 
     def _finish(self, play_back: bool) -> None:
         window, start = self.window, partial(LessonScreen, self.window, self._session)
-        window.replace(SummaryScreen(window, self.record, start, self.lesson.phase is Phase.DONE))
+        window.replace(SummaryScreen(window, self._session, self.record, start, self.lesson.tally.finished))
         if play_back and self.record.repetitions:
-            window.open(PlaybackScreen(window, self.record, once=True))
+            window.open(PlaybackScreen(window, self._session, self.record, once=True))

@@ -1,13 +1,17 @@
 """The cards around a lesson's figures."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
 
-from kinesuit.coach.lesson import Lesson, Phase
-from kinesuit.coach.lesson.judge import Judge, Reading
+from kinesuit.coach import phrases
+from kinesuit.coach.lesson import Lesson, Phase, Repetition
+from kinesuit.coach.lesson.counter import COUNTS
+from kinesuit.coach.lesson.judge import Reading
 from kinesuit.coach.lesson.outcome import EXCELLENT, FAIR
-from kinesuit.coach.lesson.run import Run, stops_of
+from kinesuit.coach.lesson.run import TICK, Run
+from kinesuit.coach.scoring.reference import Reference
 from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.mirror import mirror_name
@@ -22,7 +26,7 @@ MODES = ("Calibrate", "Watch", "Perform", "Play back")
 
 _GAUGE_HEIGHT = 45
 _GAUGE_TOLERANCES = 3
-_LAST_SECONDS = 5
+_UNCOUNTED = {phrases.PARTIAL: "Partial", phrases.NOT_FOLLOWED: "Not seen", phrases.WRONG_SIDE: "Other side"}
 
 
 def grade(value: float) -> Colour:
@@ -47,22 +51,21 @@ def modes(hud: Hud, current: str) -> None:
 
 
 def counter(hud: Hud, box: Box, lesson: Lesson) -> None:
-    exercise, place, x = lesson.exercise, lesson.place, box.centre[0]
+    exercise, tally, x = lesson.exercise, lesson.tally, box.centre[0]
     hud.panel(box)
-    label(hud, box, "Repetition")
-    number, rest = str(place.repetition), f"/{exercise.repetitions}"
+    label(hud, box, "Repetitions" if lesson.self_paced else "Rounds")
+    number, rest = str(tally.turns), f"/{exercise.repetitions}"
     size = 104 if len(number + rest) < 5 else 76
     left = x - (hud.text_width(number, size, bold=True) + hud.text_width(rest, 44, bold=True)) / 2
     left += hud.text(number, (left, box.y + 92), size, bold=True)
     hud.text(rest, (left + 2, box.y + 92 + (size - 44) * 0.345), 44, theme.DIM_TEXT, bold=True)
-    hud.text(f"Set {place.set_number} of {exercise.sets}", (x, box.y + 166), 32, align=CENTRE, bold=True)
-    last = lesson.repetitions[-1].score if lesson.repetitions else None
-    if last:
-        hud.text(
-            f"Last form {last.form:.0f}", (x, box.y + 214), 30, grade(last.form), align=CENTRE, bold=True
-        )
-    else:
-        hud.text(exercise.levels[0].name, (x, box.y + 214), 30, theme.DIM_TEXT, align=CENTRE, limit=box.width)
+    hud.text(f"Set {tally.set_number} of {exercise.sets}", (x, box.y + 166), 32, align=CENTRE, bold=True)
+    words, colour = exercise.levels[0].name, theme.DIM_TEXT
+    if isinstance(latest := lesson.latest, Repetition):
+        words, colour = f"Last form {latest.score.form:.0f}", grade(latest.score.form)
+    elif latest:
+        words, colour = _UNCOUNTED[latest], theme.WARNING
+    hud.text(words, (x, box.y + 214), 30, colour, align=CENTRE, bold=bool(latest), limit=box.width)
 
 
 @lru_cache(maxsize=16)
@@ -75,52 +78,63 @@ def name_segments(segments: frozenset[Segment]) -> str:
     return ", ".join(dict.fromkeys(names)).replace("foots", "feet")
 
 
-def judged(hud: Hud, box: Box, judge: Judge) -> None:
-    """Which segments are judged, and which of those that the exercise needs have no sensor."""
-    missing = frozenset(s for angle in judge.unseen for s in ANGLES[angle].segments) - judge.judged
-    seen = name_segments(judge.judged).capitalize() if judge.can_see else "Nothing"
-    room = 78 if len(seen) < 56 else 110
-    box = box._replace(height=box.height if missing else room + 50)
+def judged(hud: Hud, box: Box, lesson: Lesson) -> None:
+    """Which segments are judged, which that the exercise needs have no sensor, and any unchecked limits."""
+    parts = _judged_words(lesson.reference, lesson.watch.unchecked)
+    heights = [
+        40 + 24 * min(math.ceil(len(words) / 18), 6 // len(parts) + (len(parts) == 1)) for _, words in parts
+    ]
+    hud.panel(box._replace(height=sum(heights) + 14))
+    for number, ((title, words), height) in enumerate(zip(parts, heights, strict=True)):
+        label(hud, box, title, theme.WARNING if number else theme.DIM_TEXT)
+        lines = Box(box.x + 18, box.y + 40, box.width - 30, height - 34)
+        hud.paragraph(words.capitalize(), lines, theme.SMALL, theme.WARNING if number else theme.TEXT)
+        box = box._replace(y=box.y + height)
+
+
+@lru_cache(maxsize=4)
+def _judged_words(reference: Reference, unchecked: tuple[str, ...]) -> list[tuple[str, str]]:
+    def segments(angles: Iterable[str]) -> frozenset[Segment]:
+        return frozenset(segment for angle in angles for segment in ANGLES[angle].segments)
+
+    watched = segments(compress(ANGLES, reference.watched | reference.leading)) & reference.judged
+    parts = {
+        "Judging": name_segments(watched) if reference.measurable else "nothing: unmeasured",
+        "No sensor": name_segments(segments(reference.unseen) - reference.judged),
+        "Limit unchecked": ", ".join(ANGLES[angle].label for angle in unchecked),
+    }
+    return [part for part in parts.items() if part[1]]
+
+
+def own_pace(hud: Hud, box: Box, lesson: Lesson) -> None:
+    """A ring that fills as the player goes, and turns green once the movement will count."""
+    progress, x = max(lesson.progress, 0), box.centre[0]
     hud.panel(box)
-    label(hud, box, "Judging")
-    words = Box(box.x + 18, box.y + 42, box.width - 30, room)
-    used = hud.paragraph(seen, words, 20)
-    if missing:
-        label(hud, box._replace(y=words.y + used), "No sensor", theme.WARNING)
-        below = words.y + used + 42
-        words = words._replace(y=below, height=box.bottom - below - 6)
-        hud.paragraph(name_segments(missing).capitalize(), words, 20, theme.WARNING)
+    label(hud, box, "Range")
+    hud.ring((x, box.y + 112), 62, min(progress, 1), theme.GOOD if progress >= COUNTS else theme.ACCENT)
+    hud.text(f"{5 * round(20 * progress)}%", (x, box.y + 112), 32, align=CENTRE, bold=True)
+    hud.text("Your own pace", (x, box.y + 214), theme.BODY, theme.ACCENT, align=CENTRE, bold=True)
 
 
 def milestone(hud: Hud, box: Box, run: Run, phase: Phase) -> None:
-    stop, x = run.stop, box.centre[0]
+    (stop, start, end), x = run.stay, box.centre[0]
     hud.panel(box)
-    label(hud, box, f"Milestone {run.index + 1} of {len(stops_of(run.exercise))}")
-    centre = x, box.y + 102
-    colour = theme.GOOD if stop.holding or stop.done else theme.ACCENT
-    hud.ring(centre, 50, stop.held / stop.hold if stop.hold else float(stop.done), colour)
-    if stop.milestone.hold:
-        seconds = stop.milestone.hold if phase is Phase.WATCH else max(stop.hold - stop.held, 0)
-        hud.text(str(math.ceil(seconds)), centre, 56, align=CENTRE, bold=True)
-    size = 32 if hud.text_width(stop.milestone.name, 32, bold=True) < box.width - 16 else theme.BODY
-    hud.text(stop.milestone.name, (x, box.y + 186), size, align=CENTRE, bold=True, limit=box.width - 12)
-    if phase is Phase.WATCH:
-        words = "Watch"
-    elif stop.done:
-        words = "Good"
-    elif stop.holding and stop.milestone.hold:
-        words = "Hold it"
-    elif stop.moving_on_in <= _LAST_SECONDS:
-        words, colour = f"Skipping in {math.ceil(stop.moving_on_in)}", theme.WARNING
-    else:
-        words = "Follow" if run.moving or stop.holding else "Match it"
+    label(hud, box, f"Milestone {run.index + 1} of {len(run.stays)}")
+    centre, colour = (x, box.y + 102), theme.GOOD if run.holding else theme.ACCENT
+    hud.ring(centre, 50, (run.clock - start) / max(end - start, TICK) if run.holding else 0, colour)
+    if stop.hold:
+        seconds = stop.hold if phase is Phase.WATCH else end - max(run.clock, start)
+        hud.text(str(math.ceil(seconds - 1e-6)), centre, 56, align=CENTRE, bold=True)
+    size = 32 if hud.text_width(stop.name, 32, bold=True) < box.width - 16 else theme.BODY
+    hud.text(stop.name, (x, box.y + 186), size, align=CENTRE, bold=True, limit=box.width - 12)
+    words = "Watch" if phase is Phase.WATCH else "Hold it" if run.holding else "Follow"
     hud.text(words, (x, box.y + 223), 30, colour, align=CENTRE, bold=True)
 
 
 def interval(hud: Hud, box: Box, lesson: Lesson) -> None:
     """In the milestone's place while the expert stands."""
     titles = {Phase.WATCH: "Listen", Phase.PERFORM: "Again", Phase.PAUSED: "Paused", Phase.REST: "Rest"}
-    changing = lesson.phase is Phase.REST and lesson.place.second_side
+    changing = lesson.phase is Phase.REST and lesson.tally.changed_side
     title, x = "Other side" if changing else titles.get(lesson.phase, "Get ready"), box.centre[0]
     counting = lesson.countdown and lesson.phase is not Phase.PAUSED
     hud.panel(box)
@@ -132,20 +146,20 @@ def interval(hud: Hud, box: Box, lesson: Lesson) -> None:
 def gauges(hud: Hud, box: Box, readings: Sequence[Reading]) -> None:
     """Each key angle against its tolerated band. The first are shown, unless a later one is off."""
     room = int((box.height - 12) // _GAUGE_HEIGHT)
-    kept = sorted(readings, key=lambda reading: reading.ratio <= 1)[:room]
+    kept = sorted(readings, key=lambda reading: abs(reading.offset) <= 1)[:room]
     if not kept:
         return
     hud.panel(box._replace(height=16 + len(kept) * _GAUGE_HEIGHT))
     for row, reading in enumerate(reading for reading in readings if reading in kept):
         track = Box(box.x + 18, box.y + 38 + row * _GAUGE_HEIGHT, box.width - 36, 6)
-        colour = theme.GOOD if reading.ratio <= 1 else theme.WARNING
-        degrees = f"{round(math.degrees(reading.wanted + reading.error))}°"
+        colour = theme.GOOD if abs(reading.offset) <= 1 else theme.WARNING
+        degrees = f"{round(math.degrees(reading.radians))}°"
         used = hud.text(degrees, (track.right, track.y - 16), theme.SMALL, colour, align=RIGHT, bold=True)
         name = ANGLES[reading.name].label.capitalize().removesuffix(" to the side")
         hud.text(name, (track.x, track.y - 16), theme.SMALL, limit=track.width - used - 4)
         hud.panel(track, theme.CONTROL)
         hud.panel(track.place(track.width / _GAUGE_TOLERANCES, 6), theme.faded(theme.GOOD, 0.55))
-        across = min(max(reading.error / reading.tolerance / _GAUGE_TOLERANCES, -1), 1)
+        across = min(max(reading.offset / _GAUGE_TOLERANCES, -1), 1)
         hud.disc((track.centre[0] + across * track.width / 2, track.centre[1]), 6, colour)
 
 

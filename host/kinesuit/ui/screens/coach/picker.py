@@ -1,19 +1,21 @@
 """Choose an exercise: today's programme first, then the library."""
 
-from kinesuit.app.lessons import Assignment, Session
-from kinesuit.clinic.store import Due
-from kinesuit.clinic.store.players import GUEST
-from kinesuit.clinic.wording import write_range
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kinesuit.app.lessons import Assignment, Request, Session, open_session
+from kinesuit.clinic.store import Due, Player
+from kinesuit.clinic.wording import write_ranges
 from kinesuit.coach.exercise import Exercise, Side, library
 from kinesuit.errors import KinesuitError
-from kinesuit.motion.angles import ANGLES
+from kinesuit.sources.choice import SourceChoice
 from kinesuit.ui import overlays, theme
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.lesson import LessonScreen
 from kinesuit.ui.screens.coach.report_button import ReportButton
 from kinesuit.ui.screens.coach.stage import Stage
-from kinesuit.ui.widgets.hud import RIGHT, Hud
+from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
 from kinesuit.ui.widgets.layout import Box
 from kinesuit.ui.window import Window
 
@@ -28,10 +30,10 @@ _WARNING = "Not a medical device. No clinician made the bundled exercises. Stop 
 class PickerScreen(Screen):
     def __init__(self, window: Window, session: Session) -> None:
         super().__init__(window)
-        self._session = session
+        self._session, self._pupil = session, session.pupil
         self._listing = library.listing()
         self._stage = Stage(window)
-        self._report = ReportButton(session)
+        self._report = ReportButton(session.pupil)
         self._report.message = " ".join(self._listing.problems[:1])
         self._stale = False
         self._refresh()
@@ -43,7 +45,7 @@ class PickerScreen(Screen):
     def draw(self, hud: Hud) -> None:
         if self._stale:
             self._refresh(self.entries[self.index])
-        content, exercise = overlays.content_box(hud), self.assignment.plan.exercise
+        content, exercise = overlays.content_box(hud), self._shown
         listed, card = (
             content._replace(width=_LIST_WIDTH),
             content.place(_CARD_WIDTH, content.height, across=1),
@@ -52,8 +54,7 @@ class PickerScreen(Screen):
         moment = self._time % (exercise.motion.duration + _PAUSE_SECONDS)
         self._stage.draw(middle.inset(6), exercise, exercise.motion.pose_at(moment))
         hud.panel(listed)
-        player = self._session.player
-        panels.label(hud, listed, f"Exercises for {player.name if player else GUEST}")
+        panels.label(hud, listed, f"Exercises for {self._pupil.name}")
         rows = Box(listed.x + 12, listed.y + 44, listed.width - 24, listed.height - 46)
         index, chosen = self.controls.choice(rows, self._rows, self.index)
         # A click shows an exercise, and a second click starts it.
@@ -63,6 +64,11 @@ class PickerScreen(Screen):
         start |= self._draw_card(hud, card)
         overlays.header(hud, "Coach", self._session.feed)
         overlays.key_hints(hud, _KEYS)
+        if self._limits:
+            strip = middle.place(middle.width - 24, 56, down=1)
+            hud.panel(strip)
+            words = f"Your limits: {write_ranges(self._limits)}"
+            hud.paragraph(words, strip.inset(7), theme.SMALL, theme.WARNING, align=CENTRE)
         if self._report.message:
             note = Box(listed.right + 16, 14, content.right - listed.right - 16, 60)
             hud.panel(note)
@@ -73,6 +79,8 @@ class PickerScreen(Screen):
             self.start()
 
     def start(self) -> None:
+        if not self.assignment:
+            return
         self._stale = True
         try:
             self.window.open(LessonScreen(self.window, self._session, self.assignment))
@@ -81,35 +89,49 @@ class PickerScreen(Screen):
 
     def _refresh(self, keep: Due | Exercise | None = None) -> None:
         try:
-            due = self._session.prescribed()
+            due, self._limits = self._pupil.due(), self._pupil.limits()
         except KinesuitError as error:
-            due, self._report.message = [], str(error)
-        limited = {item.prescription.exercise.id for item in due if item.prescription.allowed}
-        free = [exercise for exercise in self._listing.exercises if exercise.id not in limited]
-        self.entries: list[Due | Exercise] = [*due, *free]
+            due, self._limits, self._report.message = [], {}, str(error)
+        self.entries: list[Due | Exercise] = [*due, *self._listing.exercises]
         self._rows, self._stale = [_row(entry) for entry in self.entries], False
-        unfinished = next((n for n, item in enumerate(due) if item.remaining), 0)
-        self._select(self.entries.index(keep) if keep and keep in free else unfinished)
+        unfinished = next((n for n, item in enumerate(due) if item.pending), 0)
+        self._select(self.entries.index(keep) if isinstance(keep, Exercise) else unfinished)
 
     def _select(self, index: int) -> None:
         self.index, self._time, entry = index, 0.0, self.entries[index]
-        if isinstance(entry, Due):
-            self.assignment = Assignment.prescribed(entry)
-            return
+        if isinstance(entry, Exercise):
+            try:
+                self._last, self._suggested = self._pupil.level_for(entry)
+            except KinesuitError:  # `_refresh` has said why
+                self._last = self._suggested = entry.standard_level
+            self._options = self._suggested, 0, entry.sets, entry.repetitions
+        self._assign()
+
+    def _assign(self) -> None:
+        """With no assignment, the exercise cannot be started, and `_refusal` says why."""
+        entry = self.entries[self.index]
+        self.assignment: Assignment | None = None
+        self._shown, self._refusal = entry if isinstance(entry, Exercise) else entry.prescription.exercise, ""
         try:
-            self._last, self._suggested = self._session.level_for(entry)
-        except KinesuitError:  # `_refresh` has said why
-            self._last = self._suggested = entry.standard_level
-        self._options = self._suggested, 0, entry.sets, entry.repetitions
-        self.assignment = Assignment.chosen(entry, self._suggested, None, entry.sets, entry.repetitions)
+            if isinstance(entry, Due):
+                assignment = self._pupil.prescribed(entry)
+            else:
+                level, side, *counts = self._options
+                assignment = self._pupil.chosen(entry, level, _SIDES[side], *counts)
+            self._shown, self.assignment = assignment.plan.taught[0], assignment
+        except KinesuitError as error:
+            self._refusal = str(error)
 
     def _draw_card(self, hud: Hud, box: Box) -> bool:
-        entry, exercise = self.entries[self.index], self.assignment.plan.exercise
+        entry, exercise = self.entries[self.index], self._shown
         hud.panel(box)
         panels.label(hud, box, "Your programme" if isinstance(entry, Due) else exercise.kind, theme.ACCENT)
         inner = box.inset(18)
         hud.paragraph(exercise.name, Box(inner.x, box.y + 38, inner.width, 46), theme.HEADING, bold=True)
-        hud.paragraph(exercise.description, Box(inner.x, box.y + 90, inner.width, 128), 20, theme.DIM_TEXT)
+        colour = theme.WARNING if self._refusal else theme.DIM_TEXT
+        hud.paragraph(
+            self._refusal or exercise.description, Box(inner.x, box.y + 90, inner.width, 128), 20, colour
+        )
         options = Box(inner.x, inner.bottom - 300, inner.width, 220)
         if isinstance(entry, Due):
             hud.paragraph(_prescribed(entry), options._replace(y=options.y - 40, height=260), theme.BODY)
@@ -135,7 +157,7 @@ class PickerScreen(Screen):
         repetitions = 1 + option(next(rows), "Repetitions", counts, repetitions - 1)
         if (level, side, sets, repetitions) != self._options:
             self._options = level, side, sets, repetitions
-            self.assignment = Assignment.chosen(written, level, _SIDES[side], sets, repetitions)
+            self._assign()
 
 
 def _counts(usual: int, written: int) -> list[str]:
@@ -146,7 +168,7 @@ def _row(entry: Due | Exercise) -> str:
     if isinstance(entry, Exercise):
         return entry.name
     item = entry.prescription
-    state = "Not today" if entry.day.weekday() not in item.days else "Today" if entry.remaining else "Done"
+    state = "Today" if entry.pending else "Unmeasured" if entry.unknown else "Done"
     return f"{state}: {item.exercise.name}" + (f", {item.side}" if item.side else "")
 
 
@@ -154,5 +176,16 @@ def _prescribed(due: Due) -> str:
     item = due.prescription
     lines = [f"Level: {item.exercise.levels[item.level].name}", f"Sets: {item.sets}"]
     lines.append(f"Repetitions: {item.repetitions} a set, {due.done} done")
-    lines += [f"{ANGLES[name].label.capitalize()}: {write_range(*r)}" for name, r in item.allowed.items()]
     return "\n".join([*lines, item.note])
+
+
+@contextmanager
+def launch(
+    window: Window, source: SourceChoice, player: Player | None, request: Request | None = None
+) -> Iterator[Screen]:
+    """With no `request`, the first screen is the list of exercises."""
+    with open_session(source, player, calibrated=bool(request and not request.watch)) as session:
+        if request:
+            yield LessonScreen(window, session, session.pupil.requested(request))
+        else:
+            yield PickerScreen(window, session)

@@ -3,7 +3,7 @@
 import numpy as np
 from arcade import key
 
-from kinesuit.app.lessons import Record
+from kinesuit.app.lessons import Record, Session
 from kinesuit.coach import phrases
 from kinesuit.coach.lesson import Line
 from kinesuit.coach.lesson.outcome import chief_advice
@@ -28,23 +28,23 @@ _PLOTS = 2
 class PlaybackScreen(Screen):
     """It starts with the repetition that most needs work. If `once`, it ends by itself unless touched."""
 
-    def __init__(self, window: Window, record: Record, once: bool = False) -> None:
+    def __init__(self, window: Window, session: Session, record: Record, once: bool = False) -> None:
         super().__init__(window)
         self.playing = True
-        self._record, self._once = record, once
+        self._session, self._record, self._once = session, record, once
         self._stage = Stage(window)
         self.camera = self._stage.camera
         self._voice = voice.Voice()
         self._caption = phrases.PLAY_BACK if once else ""
         if once:
             self._voice.say(Line(self._caption))
-        scores = [made.score for made in record.repetitions if made.score]
+        scores = [made.score for made in record.repetitions]
         self.number = min(range(len(scores)), key=lambda n: (not scores[n].findings, scores[n].form))
         self.time = self._drawn_at = 0.0
         self._replay = Replay(record.repetitions[self.number])
 
     def update(self, elapsed: float) -> None:
-        self._record.session.idle(elapsed)
+        self._session.idle(elapsed)
         self.time += elapsed * self.playing
         if self.time > self._replay.duration + _END_SECONDS:
             if self._once:
@@ -79,7 +79,7 @@ class PlaybackScreen(Screen):
         else:
             voice.caption(hud, above, advice, theme.INK, theme.WARNING)
         self._draw_scores(hud, content.place(_SIDE_WIDTH, content.height, across=1))
-        overlays.header(hud, replay.exercise.name, self._record.session.feed)
+        overlays.header(hud, replay.exercise.name, self._session.feed)
         overlays.key_hints(hud, _KEYS)
         panels.modes(hud, "Play back")
 

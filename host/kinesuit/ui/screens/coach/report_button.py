@@ -3,16 +3,16 @@
 import threading
 import webbrowser
 
-from kinesuit.app.lessons import Session
+from kinesuit.app.lessons import Pupil
 from kinesuit.errors import KinesuitError, explain
 from kinesuit.ui.widgets.controls import Controls
 from kinesuit.ui.widgets.layout import Box
 
 
 class ReportButton:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, pupil: Pupil) -> None:
         self.message = ""
-        self._session = session
+        self._pupil = pupil
         self._writer: threading.Thread | None = None
 
     def draw(self, controls: Controls, box: Box) -> None:
@@ -23,7 +23,7 @@ class ReportButton:
 
     def _write(self) -> None:
         try:
-            path = self._session.write_report()
+            path = self._pupil.write_report()
         except (KinesuitError, OSError) as error:
             self.message = f"The report was not written. {explain(error)}"
             return

@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from kinesuit.app.lessons import Assignment, Record
+from kinesuit.app.lessons import Assignment, Record, Session
 from kinesuit.clinic.store import Due
-from kinesuit.clinic.store.players import GUEST
 from kinesuit.coach import phrases
 from kinesuit.coach.lesson import Event, Line, Outcome
 from kinesuit.coach.lesson.narrator import Narrator
 from kinesuit.errors import KinesuitError
+from kinesuit.motion.angles import ANGLES
 from kinesuit.ui import overlays, theme
 from kinesuit.ui.audio import voice
 from kinesuit.ui.screen import Screen
@@ -26,18 +26,23 @@ NEXT_SECONDS = 25.0
 
 _KEYS = {"Tab": "Next button", "Enter": "Press"} | overlays.WINDOW_KEYS
 _FAULTS_SHOWN = 3
-_WALK_SECONDS = 5
+_WALK_SECONDS = 8
 
 
 class SummaryScreen(Screen):
     def __init__(
-        self, window: Window, record: Record, start: Callable[[Assignment], Screen], complete: bool
+        self,
+        window: Window,
+        session: Session,
+        record: Record,
+        start: Callable[[Assignment], Screen],
+        complete: bool,
     ) -> None:
         super().__init__(window)
-        self.record, self._start = record, start
-        self._scores = [made.score for made in record.repetitions if made.score]
+        self.record, self._session, self._start = record, session, start
+        self._scores = [made.score for made in record.repetitions]
         self.outcome = Outcome.of(self._scores) if self._scores else None
-        self.report = ReportButton(record.session)
+        self.report = ReportButton(record.pupil)
         self.level = record.assignment.level
         self._next: Due | None = None
         record.save()
@@ -52,7 +57,7 @@ class SummaryScreen(Screen):
         self._narrator.say(*self._words())
 
     def update(self, elapsed: float) -> None:
-        self.record.session.idle(elapsed)
+        self._session.idle(elapsed)
         self._narrator.tick(elapsed)
         while self._lines:
             if isinstance(line := self._lines.pop(0), Line):
@@ -75,7 +80,10 @@ class SummaryScreen(Screen):
             self._draw_scores(hud, left, self.outcome)
             self._draw_advice(hud, cards.place(cards.width - 536, cards.height, across=1), self.outcome)
         else:
-            panels.notice(hud, cards, "No score", "Your sensors could not see this exercise.")
+            unmeasured = self.record.note.log.unmeasured
+            title = "Unmeasured" if unmeasured else "No repetitions"
+            words = "Your sensors could not see this exercise." if unmeasured else "None was seen."
+            panels.notice(hud, cards, title, " ".join([words, *self._notes()]))
         strip = Box(content.x, cards.bottom + 10, content.width, 76)
         if message := self.record.problem or self.report.message:
             hud.panel(strip, theme.FAULT if self.record.problem else theme.PANEL)
@@ -83,17 +91,17 @@ class SummaryScreen(Screen):
             hud.paragraph(message, strip.place(strip.width - 32, 52), 20, ink, align=CENTRE)
         else:
             voice.caption(hud, strip, self._narrator.caption)
-        overlays.header(hud, self.record.assignment.written.name, self.record.session.feed)
+        overlays.header(hud, self.record.assignment.written.name, self._session.feed)
         overlays.key_hints(hud, _KEYS)
         self._draw_buttons(content.place(content.width, 62, down=1))
 
     def _look_ahead(self) -> None:
-        session, assignment = self.record.session, self.record.assignment
+        pupil, assignment = self.record.pupil, self.record.assignment
         if assignment.prescription:
-            others = (due for due in session.due() if due.prescription.id != assignment.prescription.id)
-            self._next = next((due for due in others if due.remaining), None)
+            others = (due for due in pupil.due() if due.prescription.id != assignment.prescription.id)
+            self._next = next((due for due in others if due.pending), None)
         elif self.record.saved:
-            self.level = session.level_for(assignment.written)[1]
+            self.level = pupil.level_for(assignment.written)[1]
 
     def _words(self) -> list[str]:
         if not self.outcome:
@@ -117,11 +125,8 @@ class SummaryScreen(Screen):
         record, plan = self.record, self.record.assignment.plan
         hud.panel(box)
         panels.label(hud, box, f"{plan.done_before + len(self._scores)} of {plan.total} repetitions")
-        player = record.session.player
         if record.saved == len(self._scores):
-            saved = (
-                f"Saved {'as simulated ' * record.session.simulated}for {player.name if player else GUEST}"
-            )
+            saved = f"Saved {'as simulated ' * record.pupil.simulated}for {record.pupil.name}"
             hud.text(saved, (box.right - 18, box.y + 24), 15, theme.DIM_TEXT, align=RIGHT, limit=290)
         columns = Box(box.x + 8, box.y + 52, box.width - 16, 170).columns(3)
         for column, name in zip(columns, ("form", "timing", "smoothness"), strict=True):
@@ -150,14 +155,28 @@ class SummaryScreen(Screen):
             detail = f"In {count} of {len(self._scores)}. {finding.text}"
             hud.paragraph(detail, Box(x, y + 22, width, 44), 19, theme.DIM_TEXT)
             y += 88
-        skipped = sum(len(made.skipped) for made in self.record.repetitions)
-        beyond = sum(made.beyond_range for made in self.record.repetitions)
-        notes = [f"Milestones skipped: {skipped}"] * bool(skipped)
-        notes += [f"Repetitions beyond the allowed range: {beyond}"] * bool(beyond)
-        hud.text("   ".join(notes), (x, box.bottom - 82), 20, theme.FAULT, bold=True, limit=width)
+        notes = Box(x, box.bottom - 116, width, 48)
+        hud.paragraph(" ".join(self._notes()), notes, theme.SMALL, theme.FAULT, bold=True)
         foot = Box(x, box.bottom - 64, width, 48)
         hud.panel(foot, theme.CONTROL, 12)
         hud.text(self._level_words(), (x + 16, foot.centre[1]), theme.BODY, bold=True, limit=width - 32)
+
+    def _notes(self) -> list[str]:
+        log = self.record.note.log
+        worst = max(log.breaches, key=lambda breach: breach.excess, default=None)
+        counts = {
+            "Partial": log.partial,
+            "Milestones missed": sum(len(r.missed) for r in self.record.repetitions),
+        }
+        return [
+            *(
+                [f"Your {ANGLES[worst.angle].label} went {worst.excess:.0f}° past its limit."]
+                if worst
+                else []
+            ),
+            *(f"Limit unchecked: {ANGLES[angle].label}." for angle in log.unchecked),
+            *(f"{name}: {count}." for name, count in counts.items() if count),
+        ]
 
     def _level_words(self) -> str:
         assignment = self.record.assignment
@@ -178,10 +197,10 @@ class SummaryScreen(Screen):
         elif controls.button(
             first, f"Again, at {self.record.assignment.written.levels[self.level].name}", 28
         ):
-            window.replace(self._start(self._again().unwatched(_WALK_SECONDS)))
+            self._begin(lambda: self._again().unwatched(_WALK_SECONDS))
         if self._scores and controls.button(play, "Play back"):
             self._voice.stop()
-            window.open(PlaybackScreen(window, self.record))
+            window.open(PlaybackScreen(window, self._session, self.record))
         self.report.draw(controls, report)
         if controls.button(done, "Done"):
             window.back()
@@ -192,7 +211,13 @@ class SummaryScreen(Screen):
             done = 0 if self._all_done else plan.done_before + self.record.saved
             return replace(before, plan=replace(plan, done_before=done))
         side, exercise = None if plan.both_sides else plan.exercise.side, plan.exercise
-        return Assignment.chosen(before.written, self.level, side, exercise.sets, exercise.repetitions)
+        return self.record.pupil.chosen(before.written, self.level, side, exercise.sets, exercise.repetitions)
 
     def _go_on(self, due: Due) -> None:
-        self.window.replace(self._start(Assignment.prescribed(due)))
+        self._begin(lambda: self.record.pupil.prescribed(due))
+
+    def _begin(self, assignment: Callable[[], Assignment]) -> None:
+        try:
+            self.window.replace(self._start(assignment()))
+        except KinesuitError as error:  # it cannot be done within the player's limits, say
+            self.report.message, self._starts_in = str(error), math.inf

@@ -1,0 +1,41 @@
+"""What a lesson leaves on record besides its repetitions, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from kinesuit.coach.exercise import Side
+from kinesuit.coach.log import Breach, Log
+
+
+@dataclass(frozen=True)
+class LessonNote:
+    id: str
+    """Its repetitions name it as their `lesson`."""
+    time: datetime
+    """When it began, in the player's time zone."""
+    exercise_id: str
+    exercise_name: str
+    side: Side | None
+    simulated: bool
+    limits: Mapping[str, tuple[float, float]]
+    """The player's, as they then were."""
+    log: Log = field(default_factory=Log)
+    edition: int = 0
+    """It rises as the lesson goes on, so that an older copy never replaces a newer."""
+
+    def to_data(self) -> dict[str, Any]:
+        return asdict(self) | {"time": self.time.isoformat()}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "LessonNote":
+        log = data["log"]
+        breaches = tuple(Breach(**{**b, "allowed": tuple(b["allowed"])}) for b in log["breaches"])
+        parsed = {
+            "time": datetime.fromisoformat(data["time"]),
+            "side": data["side"] and Side(data["side"]),
+            "limits": {name: tuple(pair) for name, pair in data["limits"].items()},
+            "log": Log(**{**log, "unchecked": tuple(log["unchecked"]), "breaches": breaches}),
+        }
+        return cls(**{**data, **parsed})

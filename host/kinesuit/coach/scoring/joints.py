@@ -1,0 +1,48 @@
+"""A body's joint angles as one array, in the order of `ANGLES`, and masks that pick from it."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.mirror import mirror_name
+from kinesuit.motion.quaternion import Array
+
+Mask = NDArray[np.bool_]
+Frames = NDArray[np.intp]
+
+NAMES = tuple(ANGLES)
+INDEX = {name: index for index, name in enumerate(NAMES)}
+TWINS = np.array([INDEX[mirror_name(name)] for name in NAMES])
+"""The same angle on the other side. One of the midline is its own twin."""
+
+
+def angles_of(rotations: Array) -> Array:
+    """Radians, (..., angles), from world rotations (..., 15, 4)."""
+    return np.stack(list(joint_angles(rotations).values()), axis=-1)
+
+
+def joint_of(angle: str) -> str:
+    return angle.removeprefix("left_").removeprefix("right_")
+
+
+def where(chosen: Callable[[str], object]) -> Mask:
+    return np.array([bool(chosen(name)) for name in NAMES])
+
+
+def named(names: Collection[str]) -> Mask:
+    """A joint with no side means both."""
+    return where(lambda name: name in names or joint_of(name) in names)
+
+
+LEGS = where(lambda name: joint_of(name).startswith(("knee", "thigh", "hip", "ankle")))
+ARMS = where(lambda name: joint_of(name).startswith(("shoulder", "elbow")))
+MIDLINE = ~(LEGS | ARMS)
+POSTURE = named(("knee_flexion", "hip_flexion", "hip_abduction", "shoulder_elevation", "elbow_flexion"))
+"""The large angles of the limbs, which tell one exercise from another."""
+
+
+def limbs_of(angles: Mask) -> Mask:
+    """Every angle of the legs if any of these is a leg's, and likewise of the arms."""
+    return np.asarray(LEGS & (angles & LEGS).any() | ARMS & (angles & ARMS).any())
