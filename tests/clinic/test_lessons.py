@@ -119,6 +119,12 @@ def test_importing_a_programme_chooses_its_player_in_the_menu(run, store):
     assert last_player(store).name == "Ana"
 
 
+def test_prescribing_on_a_shared_computer_ends_the_menus_choice_of_guest(run, store, player):
+    remember_player(store, store.players.add("Guest"))
+    run("programme", "add", "Zoë", SQUAT)
+    assert last_player(store) == player
+
+
 def test_one_way_of_a_turn_is_revised_without_lifting_the_other(run, store, player):
     for limit in ("upper arm turn out up to 30", "left upper arm turn inward up to 50"):
         run("programme", "add", "Zoë", SQUAT, "--range", limit)

@@ -6,7 +6,7 @@ import pytest
 from kinesuit.coach import speech
 from kinesuit.coach.authoring import make_exercise, suggest_milestones, trimming
 from kinesuit.coach.authoring.advice import advice_on
-from kinesuit.coach.exercise import KeyAngle, Milestone, library
+from kinesuit.coach.exercise import KeyAngle, Kind, Milestone, library
 from kinesuit.coach.scoring import score
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
@@ -77,7 +77,7 @@ def test_what_cannot_be_an_exercise_is_refused(squat):
 
 
 def test_the_author_is_told_of_a_motion_that_never_stands_straight(squat):
-    (advice,) = advice_on(make_exercise("Low", trimming.trim(squat.motion, 0.9, 2.6)))
+    (advice,) = advice_on(make_exercise("Low", trimming.trim(squat.motion, 0.9, 2.6), kind=Kind.YOGA))
     assert "knee_flexion" in advice and "stands straight" in advice
 
 

@@ -10,6 +10,7 @@ from kinesuit.app import players
 from kinesuit.clinic import prescribing, sheet
 from kinesuit.clinic.adherence import Due
 from kinesuit.clinic.programme import Prescription, Programme, effective
+from kinesuit.clinic.store.last_player import forget_guest
 from kinesuit.clinic.wording import revised, write_ranges
 from kinesuit.coach.exercise import Exercise, library
 from kinesuit.coach.limits import share_within
@@ -106,6 +107,7 @@ class ProgrammeDesk:
             before.note if message is None else prescribing.one_line(message),
         )
         issued = self._store.programmes.issue(self._player, revision)
+        forget_guest(self._store)
         notes = [*dict.fromkeys(_consequences(before, revision))]
         if postponed:
             notes.append(f"Nothing changes before {starts}. To start all this sooner, add --starts DAY.")

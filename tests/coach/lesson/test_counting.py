@@ -78,6 +78,11 @@ def test_one_is_not_taken_for_two(legs):
     assert lesson.repetitions[0].score.form > 90
 
 
+def test_a_long_wait_before_one_is_no_part_of_it():
+    (made,) = open_room().move([(1, -0.15), (1, 0), (30, 0), *down_and_up()]).repetitions
+    assert made.start == pytest.approx(32, abs=1)
+
+
 def test_standing_still_is_never_a_repetition_however_long_it_lasts():
     room = open_room(repetitions=1)
     room.wait(6 * IDLE_SECONDS)

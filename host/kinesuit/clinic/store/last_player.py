@@ -12,6 +12,12 @@ def remember_player(store: Store, player: Player) -> None:
         scratch.write_text(player.id, encoding="utf-8")
 
 
+def forget_guest(store: Store) -> None:
+    """Once someone has a programme, Guest must be chosen anew."""
+    if (player := last_player(store)) and player.name == GUEST:
+        _path(store).unlink()
+
+
 def last_player(store: Store) -> Player | None:
     """With none chosen yet, the only player there is besides Guest."""
     path, players = _path(store), store.players.all()

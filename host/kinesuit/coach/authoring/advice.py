@@ -6,6 +6,7 @@ from kinesuit.coach import speech
 from kinesuit.coach.authoring import trimming
 from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.scoring import shape
+from kinesuit.coach.scoring.reference import Reference
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion.angles import ANGLES, joint_angles
 
@@ -25,6 +26,8 @@ def _on_motion(exercise: Exercise) -> list[str]:
         return [
             "The motion ends in another posture than it starts in, so the expert jumps between repetitions."
         ]
+    if Reference(exercise, exercise.motion.tracked).self_paced:
+        return []
     last = joint_angles(exercise.motion.rotations[-1])
     for key in exercise.key_angles:
         if abs(last[key.name]) > _STANDING_SLACK * key.tolerance:

@@ -62,7 +62,7 @@ _NOTICED, _WORKS, _LEGS_WORK, _UPRIGHT = np.radians([12, 25, 50, 22])
 _DEEPEST_HIP = math.radians(110)
 """The standard suit guesses the pelvis, and past this its reading of the hips cannot be relied on."""
 _MOST_KEY_ANGLES = 6
-_MOSTLY_A_TURN = 3.5
+_MOSTLY_A_TURN = 1.5
 _SHARE_OF_THE_WORK, _IN_STEP = 0.6, 0.8
 """An angle that travels less than this beside the chief one, or beside its twin, is only carried along."""
 _TOLERANCE_SHARE, _TOLERANCE_DEGREES = 0.25, (10, 35)
@@ -90,24 +90,11 @@ def seen_angles(motion: Motion) -> dict[str, Array]:
 
 
 def suggest_key_angles(angles: Mapping[str, Array], flowing: bool) -> tuple[KeyAngle, ...]:
-    """Those that work most, and the trunk's lean, which matters even where it should not change.
-
-    Unless it is `flowing` through several postures, it is about the arms or the rest, and not both.
-    """
+    """Those that work most, and the trunk's lean, which matters even where it should not change."""
     ranges = {name: float(np.ptp(values)) for name, values in angles.items()}
     work = {name: ranges[name] * _JOINTS[joint_of(name)].weight for name in ranges}
-    ranked = sorted(work, key=lambda name: -work[name])
+    ranked = sorted(work, key=lambda name: -work[name]) if flowing else _the_point(ranges, work)
     deep = any(values.max() > _DEEPEST_HIP for name, values in angles.items() if "hip_flexion" in name)
-    arms = {name: joints.ARMS[joints.INDEX[name]] for name in ranked}
-    legs_work = any(joints.LEGS[joints.INDEX[name]] and ranges[name] > _LEGS_WORK for name in ranked)
-    about_arms = arms[ranked[0]] and not legs_work
-    if not flowing:
-        ranked = [name for name in ranked if arms[name] == about_arms]
-        most = {
-            name: max(_SHARE_OF_THE_WORK * work[ranked[0]], _IN_STEP * work.get(mirror_name(name), 0))
-            for name in ranked
-        }
-        ranked = [name for name in ranked if work[name] >= most[name]]
     working = [name for name in ranked if ranges[name] > _WORKS][:_MOST_KEY_ANGLES]
     names = [name for name in working if not (deep and "_hip_" in name)] or ranked[:1]
     names += [name for name in ["trunk_flexion"] if name in ranges and name not in names]
@@ -121,9 +108,25 @@ def suggest_key_angles(angles: Mapping[str, Array], flowing: bool) -> tuple[KeyA
     return tuple(map(key, names))
 
 
+def _the_point(ranges: Mapping[str, float], work: Mapping[str, float]) -> list[str]:
+    """The angles that a single movement is about, chief first: the arms' or the rest's, and never both."""
+    # A lean that is small beside a limb's movement only goes along with it.
+    ranked = [
+        name for name in work if not name.startswith("trunk") or ranges[name] >= max(ranges.values()) / 2
+    ]
+    ranked.sort(key=lambda name: -work[name])
+    arms = {name: joints.ARMS[joints.INDEX[name]] for name in ranked}
+    legs_work = any(joints.LEGS[joints.INDEX[name]] and ranges[name] > _LEGS_WORK for name in ranked)
+    ranked = [name for name in ranked if arms[name] == (arms[ranked[0]] and not legs_work)]
+    least = _SHARE_OF_THE_WORK * work[ranked[0]]
+    return [name for name in ranked if work[name] >= max(least, _IN_STEP * work.get(mirror_name(name), 0))]
+
+
 def suggest_side(angles: Mapping[str, Array], key_angles: Sequence[KeyAngle]) -> Side | None:
     """The side that goes much further than the other, in the limbs that work, if one does."""
     keys = [key.name for key in key_angles]
+    if np.ptp(angles.get(mirror_name(keys[0]), angles[keys[0]])) < _IN_STEP * np.ptp(angles[keys[0]]):
+        return Side(keys[0].partition("_")[0])
     both_seen = joints.where(lambda name: {name, mirror_name(name)} <= angles.keys())
     furthest = np.array([angles[name].max() if name in angles else 0 for name in joints.NAMES])
     leads = (furthest - furthest[joints.TWINS]) * (lopsided(furthest) & both_seen)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kinesuit.coach.scoring import joints
 from kinesuit.coach.scoring.excursion import TURN
 from kinesuit.coach.scoring.reference import Reference
+from kinesuit.coach.scoring.shape import STEP
 from kinesuit.motion.quaternion import Array
 
 COUNTS = 0.4
@@ -15,6 +16,8 @@ COUNTS = 0.4
 _NOTICED, _LEAST_ANGLE = 0.25, math.radians(8)
 """A change under this share of the way, or under this angle, is fidgeting."""
 _STILL = 0.02
+_SETTLING = 0.02 * STEP
+"""At each tick. The posture in which the player rests may change, if it does so slowly."""
 _BACK, _BACK_SECONDS = 0.3, 0.25
 _HALF_BACK, _HALF_BACK_SECONDS = 0.5, 2.0
 """A player who has come back to within that share of how far they went, and stops that long, has finished."""
@@ -47,6 +50,7 @@ class RepetitionCounter:
         assert reference.excursion
         self.progress = 0.0
         self._way, self._seen = reference.excursion, reference.seen
+        self._one_sided = reference.exercise.one_sided
         keys = (joints.INDEX[key.name] for key in reference.exercise.key_angles)
         self._chief = next((key for key in keys if reference.leading[key]), int(reference.leading.argmax()))
         self._noticed = max(_NOTICED, _LEAST_ANGLE / self._way.size)
@@ -90,7 +94,9 @@ class RepetitionCounter:
     def recognises(self, movement: Movement) -> bool:
         start, furthest = movement.start.angles, movement.furthest.angles
         made = self._way.progress(furthest) - self._way.progress(start)
-        return bool(made >= 0.8 * self._noticed) and self._way.resembles(start, furthest, self._seen)
+        return bool(made >= 0.8 * self._noticed) and self._way.resembles(
+            start, furthest, self._seen, self._one_sided
+        )
 
     def _begin(self, start: Moment | None) -> None:
         self._start, self._lowest = start, start.progress if start else math.inf
@@ -98,7 +104,7 @@ class RepetitionCounter:
         self._path: list[tuple[float, float]] = []
 
     def _await(self, now: Moment) -> None:
-        self._lowest = min(self._lowest, now.progress)
+        self._lowest = min(self._lowest + _SETTLING, now.progress)
         if now.progress <= self._lowest + 2 * _STILL:
             self._start = now
         elif now.progress - self._lowest >= max(0.8 * self._noticed, TURN * now.progress):

@@ -63,7 +63,7 @@ class Excursion:
         """How each angle differs from the expert's, had they gone just as far."""
         return np.asarray(angles - self.rest - progress[..., None] * self.travel)
 
-    def resembles(self, start: Array, furthest: Array, seen: Mask) -> bool:
+    def resembles(self, start: Array, furthest: Array, seen: Mask, one_sided: bool) -> bool:
         """Whether a movement between these postures is this exercise, however badly it was done."""
         progress = self.progress(furthest)
         working = joints.limbs_of(self.leading) if (self.leading & ~joints.MIDLINE).any() else joints.LEGS
@@ -75,11 +75,13 @@ class Excursion:
             return False
         sided = lopsided(self.rest + self.travel) & telling
         large = np.abs(self.travel) >= _ESSENTIAL * self.size
-        essential = large & (self.leading if sided.any() else telling)
+        essential = large & (self.leading if one_sided or sided.any() else telling)
         if ((furthest - self.rest)[essential] / self.travel[essential] < TAKES_PART * progress).any():
             return False
         wanted, made = (angles - angles[joints.TWINS] for angles in (furthest - errors, furthest))
         paired = seen[joints.TWINS]
-        if not sided.any():
+        if not (one_sided or sided.any()):
             return not (lopsided(furthest) & essential & paired & (np.abs(made) > _FOREIGN)).any()
-        return bool(made @ (wanted * sided * paired) >= _OWN_SIDE * np.square(wanted * sided * paired).sum())
+        return not one_sided or bool(
+            made @ (wanted * sided * paired) >= _OWN_SIDE * np.square(wanted * sided * paired).sum()
+        )

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from kinesuit.coach.exercise import Exercise, Kind
 from kinesuit.coach.scoring import joints, shape, tolerances
 from kinesuit.coach.scoring.excursion import Excursion
-from kinesuit.coach.scoring.joints import Frames, Mask
+from kinesuit.coach.scoring.joints import Frames
 from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.body.inference import complete
@@ -45,23 +45,28 @@ class Reference:
         self.key = joints.named([key.name for key in exercise.key_angles])
 
         whole = joints.angles_of(self.rotations)
-        far = np.ptp(whole, axis=0)[self.key].max() * _LEADS
-        leading = self._leading(whole, self.key, far)
+        far = max(np.ptp(whole, axis=0)[self.key].max() * _LEADS, _LEAST_TRAVEL)
+        leading = self.key & (np.ptp(whole, axis=0) >= far)
+        # Where limbs move, the trunk merely follows, unless it is the first key angle.
+        follows = (
+            joints.MIDLINE & ~joints.named([exercise.key_angles[0].name]) & (leading & ~joints.MIDLINE).any()
+        )
         self.self_paced = bool(
             exercise.kind is Kind.REHABILITATION
             and max(milestone.hold for milestone in exercise.milestones) < LONG_HOLD
             and leading.any()
-            and Excursion(whole, leading).is_single
+            and Excursion(whole, leading & ~follows).is_single
         )
         """Otherwise it is a hold or a flow, which the expert leads."""
-        stand_ins = joints.POSTURE & joints.limbs_of(leading)
-        self.leading = self._leading(self.angles, self.key & self.seen, far if self.self_paced else 0)
+        travel = np.ptp(self.angles, axis=0) * ~follows
+        self.leading = self.key & self.seen & (travel >= (far if self.self_paced else _LEAST_TRAVEL))
+        """The angles by which these sensors follow the movement. A thigh's can stand in for a knee's."""
         if not self.leading.any():
-            self.leading = self._leading(self.angles, stand_ins & self.seen, far)
+            self.leading = joints.POSTURE & joints.limbs_of(leading) & self.seen & (travel >= far)
         self.excursion = Excursion(self.angles, self.leading) if self.self_paced and self.measurable else None
         self.less, self.more = self._tolerances(whole)
         self.watched = np.isfinite(np.minimum(self.less, self.more))
-        self.depth = self._leading(self.angles, self.watched & (self.key | joints.POSTURE), far)
+        self.depth = self.watched & (self.key | joints.POSTURE) & (travel >= far)
         """The angles that make the movement, as against those that show how well it is controlled."""
         if self.excursion:
             self.depth &= np.abs(self.excursion.travel) >= np.ptp(self.angles, axis=0) / 2
@@ -112,13 +117,6 @@ class Reference:
 
     def frame_at(self, time: float) -> int:
         return min(max(round(time / shape.STEP), 0), len(self.angles) - 1)
-
-    def _leading(self, angles: Array, among: Mask, far: float) -> Mask:
-        """The trunk leads only an exercise that is about it. In a squat it merely follows."""
-        follows = joints.MIDLINE & ~joints.named([self.exercise.key_angles[0].name])
-        leading = among & (np.ptp(angles, axis=0) >= max(far, _LEAST_TRAVEL))
-        limbs = (self.key & ~joints.MIDLINE & (np.ptp(self.angles, axis=0) >= max(far, _LEAST_TRAVEL))).any()
-        return np.asarray(leading & ~follows if limbs or not self.seen[self.key].all() else leading)
 
     def _tolerances(self, whole: Array) -> Array:
         """Limbs with no key angle may be anywhere."""

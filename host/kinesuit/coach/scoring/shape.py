@@ -1,5 +1,6 @@
-"""A body's shape is where its axes point. Two shapes are compared after turning one to face as the other.
+"""A body's shape is where its axes point, which finds pauses and postures in any motion.
 
+Two shapes are compared after turning one to face as the other.
 Every segment has its long axis. Those whose twist sensors see well have the axis across them too.
 """
 
@@ -7,10 +8,8 @@ import math
 
 import numpy as np
 
-from kinesuit.coach.exercise import Exercise
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
-from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 
@@ -21,14 +20,14 @@ STILL = math.radians(3)
 
 _MOVES = math.radians(30)
 _BYSTANDER = 0.1
-"""The share of its weight left to a segment that neither moves nor has a key angle."""
+"""The share of its weight left to a segment that does not move."""
 _ALONG = {"trunk": 3, "thigh": 1, "shank": 1, "upper_arm": 1, "forearm": 0.5, "head": 0.5, "pelvis": 0.25}
 _EXTREMITY = 0.1
 _ACROSS = {"trunk": 1.5, "thigh": 0.25, "head": 0.25, "pelvis": 0.25}
 
 _PARTS = [segment.removeprefix("left_").removeprefix("right_") for segment in Segment]
 _TWISTING = [index for index, part in enumerate(_PARTS) if part in _ACROSS]
-OWNERS = np.array([*range(len(Segment)), *_TWISTING])
+_OWNERS = np.array([*range(len(Segment)), *_TWISTING])
 """The index of the segment that each axis belongs to."""
 _AXES = np.vstack([quaternion.normalise(anatomy.ENDS), np.tile(quaternion.X, (len(_TWISTING), 1))])
 _WEIGHTS = np.array([_ALONG.get(p, _EXTREMITY) for p in _PARTS] + [_ACROSS[_PARTS[i]] for i in _TWISTING])
@@ -36,16 +35,12 @@ _WEIGHTS = np.array([_ALONG.get(p, _EXTREMITY) for p in _PARTS] + [_ACROSS[_PART
 
 def shape_of(rotations: Array) -> Array:
     """Unit vectors (..., axes, 3) from world rotations (..., 15, 4)."""
-    return quaternion.rotate(rotations[..., OWNERS, :], _AXES)
+    return quaternion.rotate(rotations[..., _OWNERS, :], _AXES)
 
 
 def sampled(motion: Motion) -> Array:
     """Rotations every STEP seconds."""
     return motion.sample(np.arange(round(motion.duration / STEP) + 1.0) * STEP)[0]
-
-
-def key_segments(exercise: Exercise) -> frozenset[Segment]:
-    return frozenset(segment for key in exercise.key_angles for segment in ANGLES[key.name].segments)
 
 
 def moving_segments(shapes: Array) -> frozenset[Segment]:
@@ -56,11 +51,11 @@ def moving_segments(shapes: Array) -> frozenset[Segment]:
 def weights_for(main: frozenset[Segment], tracked: frozenset[Segment]) -> Array:
     """Each axis's share of the judgement. They add up to 1, unless nothing is tracked."""
     shares = np.array([(s in tracked) * (1 if s in main or s == "trunk" else _BYSTANDER) for s in Segment])
-    weights = _WEIGHTS * shares[OWNERS]
+    weights = _WEIGHTS * shares[_OWNERS]
     return np.asarray(weights / (weights.sum() or 1))
 
 
-def errors(first: Array, second: Array, weights: Array) -> Array:
+def _errors(first: Array, second: Array, weights: Array) -> Array:
     """Radians between each pair of axes, (..., axes), whichever way each body faces."""
     level = (first[..., 0] + 1j * first[..., 1]) * (second[..., 0] - 1j * second[..., 1])
     turn = np.exp(-1j * np.angle(level @ weights))
@@ -69,17 +64,10 @@ def errors(first: Array, second: Array, weights: Array) -> Array:
 
 
 def distance(first: Array, second: Array, weights: Array) -> Array:
-    """The weighted root mean square of `errors`."""
-    return np.asarray(np.sqrt(errors(first, second, weights) ** 2 @ weights))
+    """The weighted root mean square of `_errors`."""
+    return np.asarray(np.sqrt(_errors(first, second, weights) ** 2 @ weights))
 
 
 def extent(shapes: Array, weights: Array) -> float:
     """The furthest that a movement gets from its first shape."""
     return float(distance(shapes, shapes[0], weights).max())
-
-
-def all_distances(first: Array, second: Array, weights: Array) -> Array:
-    """Between every shape of one movement and every shape of another. Chords stand in for the angles."""
-    level = ((first[..., 0] + 1j * first[..., 1]) * weights) @ (second[..., 0] - 1j * second[..., 1]).T
-    agreement = np.abs(level) + (first[..., 2] * weights) @ second[..., 2].T
-    return np.asarray(np.sqrt(2 * np.maximum(1 - agreement, 0)))
