@@ -14,19 +14,27 @@ class Limits:
 LIMITS = {"""
 
 _BASE = '''
+BY_ID: "dict[int, type[Message]]" = {}
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
+    """One with a vector or a tail has its own `pack` and `unpack`."""
+
     ID: ClassVar[int]
     LAYOUT: ClassVar[Struct]
 
+    def __init_subclass__(cls) -> None:
+        BY_ID[cls.ID] = cls
+
     def pack(self) -> bytes:
         """The payload, without its type and length."""
-        raise NotImplementedError
+        return self.LAYOUT.pack(*[getattr(self, name) for name in self.__match_args__])
 
     @classmethod
     def unpack(cls, payload: bytes) -> Self:
         """Missing fields read as zero, and extra bytes are skipped."""
-        raise NotImplementedError
+        return cls(*cls.LAYOUT.unpack_from(payload.ljust(cls.LAYOUT.size, b"\\0")))
 
 '''
 
@@ -47,12 +55,7 @@ def emit(definition: Definition) -> str:
     lines += ["", _LIMITS, *map(_limits, definition.settings), "}", "", _BASE]
     for message in definition.messages:
         lines += _message(message)
-    lines += [
-        "BY_ID: dict[int, type[Message]] = {",
-        *(f"    {m.id}: {m.name}," for m in definition.messages),
-        "}",
-    ]
-    return "\n".join([*lines, ""])
+    return "\n".join(lines).rstrip() + "\n"
 
 
 def _limits(setting: Setting) -> str:
@@ -70,6 +73,8 @@ def _message(message: Message) -> list[str]:
     ]
     lines += [f"    ID = {message.id}", f'    LAYOUT = Struct("{message.layout}")']
     lines += [f"    {field.name}: {field.python_type}" for field in message.fields]
+    if not message.tail and all(field.count == 1 for field in message.fields):
+        return [*lines, "", ""]
     packed, arguments = f"self.LAYOUT.pack({', '.join(message.flattened('self.'))})", message.grouped()
     if message.tail:
         lines.append("    tail: bytes")

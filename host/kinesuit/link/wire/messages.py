@@ -154,19 +154,27 @@ LIMITS = {
 }
 
 
+BY_ID: "dict[int, type[Message]]" = {}
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
+    """One with a vector or a tail has its own `pack` and `unpack`."""
+
     ID: ClassVar[int]
     LAYOUT: ClassVar[Struct]
 
+    def __init_subclass__(cls) -> None:
+        BY_ID[cls.ID] = cls
+
     def pack(self) -> bytes:
         """The payload, without its type and length."""
-        raise NotImplementedError
+        return self.LAYOUT.pack(*[getattr(self, name) for name in self.__match_args__])
 
     @classmethod
     def unpack(cls, payload: bytes) -> Self:
         """Missing fields read as zero, and extra bytes are skipped."""
-        raise NotImplementedError
+        return cls(*cls.LAYOUT.unpack_from(payload.ljust(cls.LAYOUT.size, b"\0")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,14 +208,6 @@ class Health(Message):
     rate_hz: int
     lost_samples: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.sensor, self.segment, self.chip, self.condition, self.rate_hz, self.lost_samples)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(9, b"\0"))
-        return cls(values[0], values[1], values[2], values[3], values[4], values[5])
-
 
 @dataclass(frozen=True, slots=True)
 class Takeoff(Message):
@@ -218,14 +218,6 @@ class Takeoff(Message):
     sensor: int
     takeoff_us: int
     detected_us: int
-
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.sensor, self.takeoff_us, self.detected_us)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(9, b"\0"))
-        return cls(values[0], values[1], values[2])
 
 
 @dataclass(frozen=True, slots=True)
@@ -238,14 +230,6 @@ class Landing(Message):
     takeoff_us: int
     landing_us: int
     height_m: float
-
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.sensor, self.takeoff_us, self.landing_us, self.height_m)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(13, b"\0"))
-        return cls(values[0], values[1], values[2], values[3])
 
 
 @dataclass(frozen=True, slots=True)
@@ -261,14 +245,6 @@ class Identity(Message):
     max_sensors: int
     injecting: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.device, self.board, self.revision, self.capabilities, self.max_sensors, self.injecting)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(11, b"\0"))
-        return cls(values[0], values[1], values[2], values[3], values[4], values[5])
-
 
 @dataclass(frozen=True, slots=True)
 class Counters(Message):
@@ -280,14 +256,6 @@ class Counters(Message):
     dropped_frames: int
     bus_faults: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.bad_frames, self.dropped_frames, self.bus_faults)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(12, b"\0"))
-        return cls(values[0], values[1], values[2])
-
 
 @dataclass(frozen=True, slots=True)
 class Restarted(Message):
@@ -295,13 +263,6 @@ class Restarted(Message):
 
     ID = 7
     LAYOUT = Struct("<")
-
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack()
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        return cls()
 
 
 @dataclass(frozen=True, slots=True)
@@ -314,14 +275,6 @@ class Ack(Message):
     result: int
     value: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.result, self.value)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(7, b"\0"))
-        return cls(values[0], values[1], values[2])
-
 
 @dataclass(frozen=True, slots=True)
 class Calibrated(Message):
@@ -331,14 +284,6 @@ class Calibrated(Message):
     LAYOUT = Struct("<BB")
     sensor: int
     result: int
-
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.sensor, self.result)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(2, b"\0"))
-        return cls(values[0], values[1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -371,14 +316,6 @@ class Advance(Message):
     LAYOUT = Struct("<I")
     time_us: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.time_us)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(4, b"\0"))
-        return cls(values[0])
-
 
 @dataclass(frozen=True, slots=True)
 class Relay(Message):
@@ -404,14 +341,6 @@ class Hello(Message):
     LAYOUT = Struct("<H")
     token: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(2, b"\0"))
-        return cls(values[0])
-
 
 @dataclass(frozen=True, slots=True)
 class Configure(Message):
@@ -424,14 +353,6 @@ class Configure(Message):
     sensor: int
     value: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.setting, self.sensor, self.value)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(8, b"\0"))
-        return cls(values[0], values[1], values[2], values[3])
-
 
 @dataclass(frozen=True, slots=True)
 class Query(Message):
@@ -443,14 +364,6 @@ class Query(Message):
     setting: int
     sensor: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.setting, self.sensor)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(4, b"\0"))
-        return cls(values[0], values[1], values[2])
-
 
 @dataclass(frozen=True, slots=True)
 class Calibrate(Message):
@@ -460,14 +373,6 @@ class Calibrate(Message):
     LAYOUT = Struct("<HH")
     token: int
     sensors: int
-
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.sensors)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(4, b"\0"))
-        return cls(values[0], values[1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -502,14 +407,6 @@ class QueryCalibration(Message):
     token: int
     sensor: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.sensor)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(3, b"\0"))
-        return cls(values[0], values[1])
-
 
 @dataclass(frozen=True, slots=True)
 class Store(Message):
@@ -518,14 +415,6 @@ class Store(Message):
     ID = 134
     LAYOUT = Struct("<H")
     token: int
-
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(2, b"\0"))
-        return cls(values[0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -537,14 +426,6 @@ class Reset(Message):
     token: int
     kind: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.kind)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(3, b"\0"))
-        return cls(values[0], values[1])
-
 
 @dataclass(frozen=True, slots=True)
 class Inject(Message):
@@ -555,14 +436,6 @@ class Inject(Message):
     token: int
     time_us: int
 
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.time_us)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(6, b"\0"))
-        return cls(values[0], values[1])
-
 
 @dataclass(frozen=True, slots=True)
 class Speed(Message):
@@ -572,37 +445,3 @@ class Speed(Message):
     LAYOUT = Struct("<HI")
     token: int
     baud: int
-
-    def pack(self) -> bytes:
-        return self.LAYOUT.pack(self.token, self.baud)
-
-    @classmethod
-    def unpack(cls, payload: bytes) -> Self:
-        values = cls.LAYOUT.unpack_from(payload.ljust(6, b"\0"))
-        return cls(values[0], values[1])
-
-
-BY_ID: dict[int, type[Message]] = {
-    1: Orientations,
-    2: Health,
-    3: Takeoff,
-    4: Landing,
-    5: Identity,
-    6: Counters,
-    7: Restarted,
-    8: Ack,
-    9: Calibrated,
-    64: Sample,
-    65: Advance,
-    66: Relay,
-    128: Hello,
-    129: Configure,
-    130: Query,
-    131: Calibrate,
-    132: Calibration,
-    133: QueryCalibration,
-    134: Store,
-    135: Reset,
-    136: Inject,
-    137: Speed,
-}
