@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from kinesuit.errors import KinesuitError
     from kinesuit.link.events import Event, Health, Landing, Orientations, RawSample, Takeoff
     from kinesuit.link.link import Link
-    from kinesuit.motion.partial_pose import make_pose
     from kinesuit.motion.pose import Pose
+    from kinesuit.sources.partial_pose import make_pose
     from kinesuit.sources.source import MotionSource, Update
     from kinesuit.sources.suit import Suit
 else:
@@ -21,7 +21,7 @@ else:
             ["Event", "Health", "Landing", "Orientations", "RawSample", "Takeoff"], "link.events"
         ),
         "Link": "link.link",
-        "make_pose": "motion.partial_pose",
+        "make_pose": "sources.partial_pose",
         "Pose": "motion.pose",
         "MotionSource": "sources.source",
         "Update": "sources.source",

@@ -7,8 +7,8 @@ import pytest
 from kinesuit.cli import kinesuit
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import save_motion
+from kinesuit.motion.making.sequence import glide
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.sequence import glide
 
 
 @pytest.fixture

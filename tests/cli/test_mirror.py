@@ -13,7 +13,7 @@ from rich.console import Console
 from kinesuit.cli.terminal import mirror as terminal
 from kinesuit.link.events import Health
 from kinesuit.motion.body.prompt import Prompt
-from kinesuit.motion.postures import POSTURES
+from kinesuit.motion.making.postures import POSTURES
 from tests.ui.display import virtual_display
 from tests.ui.scripted import Scripted
 

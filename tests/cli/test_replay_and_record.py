@@ -14,8 +14,8 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import load_motion, save_motion
-from kinesuit.motion.postures import POSTURES
-from kinesuit.motion.sequence import tour
+from kinesuit.motion.making.postures import POSTURES
+from kinesuit.motion.making.sequence import tour
 from kinesuit.sim.wearer import VirtualSuit
 from tests.firmware.bench import JUMP_HEIGHT, jumping
 

@@ -17,8 +17,8 @@ from kinesuit.coach.scoring import Fault, Finding
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion.humanoid import save_motion
+from kinesuit.motion.making.sequence import glide
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.sequence import glide
 from tests.clinic.results import SQUAT, TODAY, at, performed, prescribed, programme, save
 from tests.clinic.test_report import table, words
 

@@ -13,7 +13,7 @@ from kinesuit.coach.exercise import library
 from kinesuit.coach.scoring import score
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import quaternion
-from kinesuit.motion.mirror import mirror_motion
+from kinesuit.motion.making.mirror import mirror_motion
 from tests.clinic.results import LUNGE, SQUAT, performed, prescribed, programme, save
 
 

@@ -9,8 +9,8 @@ from kinesuit.coach.lesson import Lesson, Line, Phase, Plan
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion import quaternion
 from kinesuit.motion.body.inference import complete
+from kinesuit.motion.making.sequence import ease
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.sequence import ease
 from kinesuit.sources.source import Update
 
 SUIT = frozenset(STANDARD_SEGMENTS)

@@ -6,8 +6,8 @@ import pytest
 from kinesuit.coach.hold import HOLD_SECONDS, Hold, PostureRound, direction_errors
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.making.postures import POSTURES
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.postures import POSTURES
 
 ARMS_OUT = POSTURES[0].pose
 

@@ -15,7 +15,7 @@ from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body.inference import complete
-from kinesuit.motion.mirror import mirror_motion
+from kinesuit.motion.making.mirror import mirror_motion
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import X, Z
 

@@ -9,7 +9,7 @@ from kinesuit.link.recording import Recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.body import guided_movement
-from kinesuit.motion.sequence import join
+from kinesuit.motion.making.sequence import join
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from tests.firmware.bench import TOOLS, degrees_apart, jumping, of_type, resting, track, turning
 

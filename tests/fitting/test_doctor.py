@@ -7,8 +7,8 @@ from kinesuit.fitting.checkup import Checkup
 from kinesuit.link.merge import discovery
 from kinesuit.link.recording import write_recording
 from kinesuit.link.segments import Segment
+from kinesuit.motion.making.sequence import glide
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.sequence import glide
 from kinesuit.sim.wearer import Imus, VirtualSuit
 
 

@@ -13,8 +13,8 @@ from kinesuit.link.recording import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid import save_motion
-from kinesuit.motion.postures import POSTURES
-from kinesuit.motion.sequence import glide
+from kinesuit.motion.making.postures import POSTURES
+from kinesuit.motion.making.sequence import glide
 from kinesuit.relay.osc import OscSender
 from kinesuit.sim.wearer import IDEAL, VirtualSuit
 from tests.firmware.bench import JUMP_HEIGHT, jumping

@@ -3,7 +3,7 @@ import pytest
 
 from kinesuit.coach.student import Student
 from kinesuit.motion import quaternion
-from kinesuit.motion.postures import POSTURES
+from kinesuit.motion.making.postures import POSTURES
 from kinesuit.sources.choice import SourceChoice
 from tests.ui.display import wait_for
 

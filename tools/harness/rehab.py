@@ -10,8 +10,8 @@ from harness import data
 from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.lesson import Lesson, Plan
 from kinesuit.motion.humanoid import load_motion
+from kinesuit.motion.making.sequence import glide
 from kinesuit.motion.pose import Motion
-from kinesuit.motion.sequence import glide
 from kinesuit.sources.source import Playback
 
 _FRAME_TIME = 0.02

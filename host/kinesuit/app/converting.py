@@ -16,7 +16,7 @@ from kinesuit.link.settings import Settings
 from kinesuit.motion import angles, bvh
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import load_motion
-from kinesuit.motion.sequence import after_lead_in
+from kinesuit.motion.making.sequence import after_lead_in
 from kinesuit.observer import NOBODY, Observer
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from kinesuit.sources.kinds.recording import counted

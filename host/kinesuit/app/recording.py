@@ -16,8 +16,8 @@ from kinesuit.link.events import RawSample
 from kinesuit.link.recording import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion.humanoid import load_motion, save_motion
+from kinesuit.motion.making.recorder import Recorder
 from kinesuit.motion.pose import Motion, Pose
-from kinesuit.motion.recorder import Recorder
 from kinesuit.sources.choice import Origin
 from kinesuit.sources.following import follow_body, follow_sensors
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.making.postures import POSTURES, Posture
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.postures import POSTURES, Posture
 
 TOLERANCE = math.radians(20)
 HOLD_SECONDS = 1.5

@@ -12,8 +12,8 @@ from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.log import Breach
 from kinesuit.coach.scoring import shape
 from kinesuit.errors import KinesuitError
-from kinesuit.motion import stance
 from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.making import stance
 from kinesuit.motion.pose import Motion, Pose
 
 Ranges = Mapping[str, tuple[float, float]]

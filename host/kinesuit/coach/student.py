@@ -12,12 +12,13 @@ from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.lesson import Lesson, Phase
 from kinesuit.coach.scoring import joints
 from kinesuit.link.segments import Segment
-from kinesuit.motion import anatomy, quaternion, stance
+from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.body.parts import ARMS
+from kinesuit.motion.making import stance
+from kinesuit.motion.making.sequence import FRAME_TIME
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import Array, X
-from kinesuit.motion.sequence import FRAME_TIME
 
 _ARMS = [anatomy.INDEX[segment] for segment in ARMS]
 _UPPER_BODY = [anatomy.INDEX[Segment.TRUNK], anatomy.INDEX[Segment.HEAD], *_ARMS]

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from kinesuit.motion.body import guided_movement
+from kinesuit.motion.making.postures import POSTURES
+from kinesuit.motion.making.sequence import FRAME_TIME, glide, tour
 from kinesuit.motion.pose import Motion, Pose
-from kinesuit.motion.postures import POSTURES
-from kinesuit.motion.sequence import FRAME_TIME, glide, tour
 
 _INTERRUPTION_SECONDS = 1.0
 

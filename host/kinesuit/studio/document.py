@@ -10,8 +10,8 @@ from kinesuit.coach.exercise import Milestone
 from kinesuit.coach.exercise.table import LONGEST_HOLD
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import clip_from_motion
+from kinesuit.motion.making.sequence import FRAME_TIME
 from kinesuit.motion.pose import Motion, Pose
-from kinesuit.motion.sequence import FRAME_TIME
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import take_file
 from kinesuit.studio.playhead import Playhead

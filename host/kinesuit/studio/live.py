@@ -2,8 +2,8 @@
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
-from kinesuit.motion.recorder import Recorder
-from kinesuit.motion.sequence import FRAME_TIME
+from kinesuit.motion.making.recorder import Recorder
+from kinesuit.motion.making.sequence import FRAME_TIME
 from kinesuit.motion.skeleton import Clip
 from kinesuit.sources.source import Update
 from kinesuit.studio.document import Document

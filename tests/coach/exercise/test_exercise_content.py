@@ -13,7 +13,7 @@ from kinesuit.coach.exercise import Kind, library, swap_sides
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.anatomy import FEET
-from kinesuit.motion.stance import TOE
+from kinesuit.motion.making.stance import TOE
 from tests.coach.exercise_samples import BUNDLED, degrees_at
 
 # Half the thickness of a slim body, in metres.

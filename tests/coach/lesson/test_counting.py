@@ -16,7 +16,7 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.body.parts import ARMS
 from kinesuit.motion.humanoid import load_motion
-from kinesuit.motion.mirror import mirror_pose
+from kinesuit.motion.making.mirror import mirror_pose
 from kinesuit.sources.source import Update
 from tests.coach.classroom import LUNGE, SQUAT, Classroom, deepest, down_and_up, open_room, plan_of
 

@@ -5,8 +5,9 @@ import pytest
 from kinesuit.coach import phrases
 from kinesuit.coach.exercise import Kind, library
 from kinesuit.coach.lesson import Phase
-from kinesuit.motion import anatomy, stance
-from kinesuit.motion.mirror import mirror_pose
+from kinesuit.motion import anatomy
+from kinesuit.motion.making import stance
+from kinesuit.motion.making.mirror import mirror_pose
 from kinesuit.motion.pose import Pose
 from tests.coach.classroom import Classroom, copying, deepest, plan_of
 

@@ -14,8 +14,9 @@ from kinesuit.coach.lesson.script import REST_SECONDS
 from kinesuit.coach.log import Log
 from kinesuit.link.events import Health
 from kinesuit.link.segments import Segment
-from kinesuit.motion import quaternion, stance
+from kinesuit.motion import quaternion
 from kinesuit.motion.body.prompt import Prompt
+from kinesuit.motion.making import stance
 from kinesuit.motion.pose import Pose
 from kinesuit.sources.source import Update
 from tests.coach.classroom import SUIT, Classroom, copying, plan_of

@@ -12,8 +12,8 @@ from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.link.wire.messages import Configure, Segment, Setting
 from kinesuit.motion import anatomy
 from kinesuit.motion.body import BodyModel, calibrate_recording, guided_movement
+from kinesuit.motion.making.sequence import glide, join
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.sequence import glide, join
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsv
 from kinesuit.sim.chips.rig import Rig

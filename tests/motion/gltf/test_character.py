@@ -9,8 +9,8 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.gltf import character
 from kinesuit.motion.gltf.bone_map import read_bone_map
+from kinesuit.motion.making.postures import POSTURES
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.postures import POSTURES
 from tests.motion.figures import squat
 from tests.studio.creatures import write_character
 

@@ -9,9 +9,9 @@ from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import anatomy, bvh, humanoid, quaternion
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.floor import standing_height
+from kinesuit.motion.making.recorder import Recorder
 from kinesuit.motion.pose import ALL_SEGMENTS, Motion, Pose
 from kinesuit.motion.quaternion import IDENTITY, Z
-from kinesuit.motion.recorder import Recorder
 from tests.motion.figures import degrees_apart, posed, renamed, restyled, squat, tumbling, turn
 
 

@@ -7,8 +7,8 @@ from arcade import key
 from kinesuit.link.events import Health
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion.body.prompt import Prompt
+from kinesuit.motion.making.postures import POSTURES
 from kinesuit.motion.pose import Motion, Pose
-from kinesuit.motion.postures import POSTURES
 from kinesuit.sources.feed import Feed
 from kinesuit.sources.source import Playback
 from kinesuit.ui import theme

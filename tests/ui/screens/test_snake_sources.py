@@ -18,8 +18,8 @@ from kinesuit.link.events import RawSample, Takeoff
 from kinesuit.link.firmware import open_firmware
 from kinesuit.link.recording import SampleFeed
 from kinesuit.link.recording.injection import FedLink
+from kinesuit.motion.making.sequence import glide
 from kinesuit.motion.pose import Pose
-from kinesuit.motion.sequence import glide
 from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.snake.game import Game

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from kinesuit.motion.humanoid import clip_from_motion
-from kinesuit.motion.postures import POSTURES
-from kinesuit.motion.sequence import tour
+from kinesuit.motion.making.postures import POSTURES
+from kinesuit.motion.making.sequence import tour
 from kinesuit.motion.skeleton import Clip
 from kinesuit.sources.source import Playback
 from kinesuit.studio.document import Document

@@ -21,7 +21,7 @@ from kinesuit.link.wire import messages as m
 from kinesuit.link.wire.clock import to_device_time
 from kinesuit.link.wire.framing import Encoder
 from kinesuit.motion.body import guided_movement
-from kinesuit.motion.sequence import glide, join
+from kinesuit.motion.making.sequence import glide, join
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.source import MotionSource

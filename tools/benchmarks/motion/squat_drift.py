@@ -16,9 +16,9 @@ from kinesuit.motion.anatomy import INDEX
 from kinesuit.motion.body import BodyModel, Calibration, calibrate_recording, guided_movement
 from kinesuit.motion.body.inference import complete
 from kinesuit.motion.body.parts import ARMS
+from kinesuit.motion.making.sequence import after_lead_in, glide, join
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array, Z
-from kinesuit.motion.sequence import after_lead_in, glide, join
 from kinesuit.sim.wearer import Imus, VirtualSuit
 
 _SECONDS = 600

@@ -7,9 +7,9 @@ import numpy as np
 from harness.body import KNEES, degrees, follow, rms
 from kinesuit.link.firmware.replay import replay
 from kinesuit.motion.body import BodyModel, guided_movement
+from kinesuit.motion.making.sequence import after_lead_in, glide, join
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
-from kinesuit.motion.sequence import after_lead_in, glide, join
 from kinesuit.sim.wearer import Imus, VirtualSuit
 
 _LAGS = np.arange(-0.1, 0.8, 0.0005)

@@ -12,7 +12,7 @@ from kinesuit.coach.scoring import align
 from kinesuit.coach.scoring.reference import Reference
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.angles import ANGLES, joint_angles
-from kinesuit.motion.mirror import mirror_motion
+from kinesuit.motion.making.mirror import mirror_motion
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 

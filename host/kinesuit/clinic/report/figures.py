@@ -14,7 +14,7 @@ from kinesuit.clinic.report.review import Review, by_day, by_side
 from kinesuit.clinic.report.symmetry import on_side, peak
 from kinesuit.clinic.store import Attempt
 from kinesuit.coach.exercise import Exercise
-from kinesuit.motion.mirror import mirror_name
+from kinesuit.motion.making.mirror import mirror_name
 
 MARKS = ("form", "timing", "smoothness")
 

@@ -15,7 +15,7 @@ from kinesuit.clinic.store.players import require
 from kinesuit.clinic.store.snapshots import Snapshots
 from kinesuit.coach.exercise import Exercise, Side
 from kinesuit.coach.scoring.result import Score
-from kinesuit.motion.mirror import mirror_name
+from kinesuit.motion.making.mirror import mirror_name
 from kinesuit.motion.pose import Motion
 
 _PAGE = 100

@@ -13,7 +13,7 @@ from kinesuit.coach.scoring.joints import joint_of
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.motion.angles import ANGLES, joint_angles
-from kinesuit.motion.mirror import mirror_name
+from kinesuit.motion.making.mirror import mirror_name
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from kinesuit.errors import KinesuitError
 from kinesuit.formats.fields import as_key
 from kinesuit.link.segments import Side as Side
-from kinesuit.motion import stance
 from kinesuit.motion.angles import ANGLES
-from kinesuit.motion.mirror import mirror_motion, mirror_name
+from kinesuit.motion.making import stance
+from kinesuit.motion.making.mirror import mirror_motion, mirror_name
 from kinesuit.motion.pose import Motion
 
 _SIDE_WORD = re.compile(r"\b(left|right(?![ -]angle))\b", re.IGNORECASE)

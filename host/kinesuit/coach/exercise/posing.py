@@ -11,12 +11,13 @@ import numpy as np
 from kinesuit.coach.exercise.key_poses import FRAME_TIME, RANGES, STANDING, KeyPose
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment, Side, both
-from kinesuit.motion import anatomy, quaternion, stance
+from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.anatomy import FEET, PELVIS, SHANKS, THIGHS
+from kinesuit.motion.making import stance
+from kinesuit.motion.making.sequence import ease
+from kinesuit.motion.making.stance import TOE
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array, X, Y, Z
-from kinesuit.motion.sequence import ease
-from kinesuit.motion.stance import TOE
 
 _OUTWARD = np.array([-1.0, 1.0])
 _STEP_HEIGHT = 0.06

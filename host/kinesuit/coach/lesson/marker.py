@@ -15,8 +15,8 @@ from kinesuit.coach.lesson.run import TICK, Run
 from kinesuit.coach.scoring import Score, joints, score
 from kinesuit.coach.scoring.reference import reference_for
 from kinesuit.link.segments import Segment
+from kinesuit.motion.making.recorder import Recorder
 from kinesuit.motion.pose import Motion, Pose
-from kinesuit.motion.recorder import Recorder
 
 _LONGEST_REPETITION = 300.0
 _PLAINLY = 0.4

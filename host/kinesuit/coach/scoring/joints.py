@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinesuit.motion.angles import ANGLES, joint_angles
-from kinesuit.motion.mirror import mirror_name
+from kinesuit.motion.making.mirror import mirror_name
 from kinesuit.motion.quaternion import Array
 
 Mask = NDArray[np.bool_]

@@ -14,7 +14,7 @@ from kinesuit.coach.lesson.run import TICK, Run
 from kinesuit.coach.scoring.reference import Reference
 from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import ANGLES
-from kinesuit.motion.mirror import mirror_name
+from kinesuit.motion.making.mirror import mirror_name
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
 from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud

@@ -10,9 +10,9 @@ import numpy as np
 
 from kinesuit.motion import anatomy, floor, quaternion
 from kinesuit.motion.anatomy import FEET, PELVIS, SHANK_LENGTH, SHANKS, THIGH_LENGTH, THIGHS
+from kinesuit.motion.making.sequence import ease
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array, X
-from kinesuit.motion.sequence import ease
 
 TOE = anatomy.ENDS[FEET[0]]
 
