@@ -29,7 +29,8 @@ class Message:
 
     def pack(self) -> bytes:
         """The payload, without its type and length."""
-        return self.LAYOUT.pack(*[getattr(self, name) for name in self.__match_args__])
+        names: tuple[str, ...] = self.__match_args__
+        return self.LAYOUT.pack(*[getattr(self, name) for name in names])
 
     @classmethod
     def unpack(cls, payload: bytes) -> Self:
