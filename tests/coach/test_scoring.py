@@ -2,6 +2,7 @@ import json
 import math
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -181,7 +182,7 @@ def test_a_fault_shows_in_its_own_stretch():
 
 def test_a_score_survives_json():
     result = score(LUNGE, lunge_with(thigh_rotation=30, sway=15, slowness=1.7))
-    assert Score.from_data(json.loads(json.dumps(result.to_data()))) == result
+    assert msgspec.convert(json.loads(json.dumps(result.to_data())), Score) == result
 
 
 def bottomed(thigh_in=0, wider=0, knee=95):

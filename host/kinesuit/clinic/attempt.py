@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from kinesuit.clinic.player import Player
@@ -54,14 +55,7 @@ class Attempt:
 
     @classmethod
     def from_data(cls, player: Player, data: Mapping[str, Any]) -> "Attempt":
-        parsed = {
-            "player": player,
-            "time": datetime.fromisoformat(data["time"]),
-            "side": data["side"] and Side(data["side"]),
-            "score": Score.from_data(data["score"]),
-            "extremes": {name: tuple(pair) for name, pair in data["extremes"].items()},
-        }
-        return cls(**{**data, **parsed})
+        return msgspec.convert({**data, "player": player}, cls)
 
 
 def new_lesson() -> str:

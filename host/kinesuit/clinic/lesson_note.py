@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from kinesuit.coach.exercise import Side
-from kinesuit.coach.log import Breach, Log
+from kinesuit.coach.log import Log
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,3 @@ class LessonNote:
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self) | {"time": self.time.isoformat()}
-
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "LessonNote":
-        log = data["log"]
-        breaches = tuple(Breach(**{**b, "allowed": tuple(b["allowed"])}) for b in log["breaches"])
-        parsed = {
-            "time": datetime.fromisoformat(data["time"]),
-            "side": data["side"] and Side(data["side"]),
-            "limits": {name: tuple(pair) for name, pair in data["limits"].items()},
-            "log": Log(**{**log, "unchecked": tuple(log["unchecked"]), "breaches": breaches}),
-        }
-        return cls(**{**data, **parsed})

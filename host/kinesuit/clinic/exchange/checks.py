@@ -4,12 +4,7 @@ Each check raises ValueError.
 """
 
 import re
-from collections.abc import Mapping
-from dataclasses import is_dataclass
 from datetime import date, datetime
-from functools import cache
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
 
 from kinesuit.clinic import programme as limits
 from kinesuit.clinic.lesson_note import LessonNote
@@ -26,47 +21,30 @@ _MOST_ITEMS = 1000
 _LARGEST_NUMBER = 1e9
 _YEARS = range(limits.FIRST_YEAR, 2200)
 
-_hints = cache(get_type_hints)
-
 
 def require(condition: object) -> None:
     if not condition:
         raise ValueError
 
 
-def identity(text: str) -> None:
-    """A player's id names a folder."""
-    require(re.fullmatch("[0-9a-f]{32}", text))
+def plain(data: object) -> None:
+    """JSON with only finite numbers, plain text and short lists. msgspec checks each record's types."""
+    if isinstance(data, dict | list):
+        require(len(data) <= _MOST_ITEMS)
+        for item in data.values() if isinstance(data, dict) else data:
+            plain(item)
+    elif isinstance(data, str):
+        require(_TEXT.fullmatch(data))
+    elif isinstance(data, int | float):
+        require(abs(data) < _LARGEST_NUMBER)
 
 
-def typed(value: Any, hint: Any) -> None:
-    """The value is of its annotated type all the way down, with finite numbers and plain text."""
-    if hint in (float, int):
-        require(type(value) in (hint, int) and abs(value) < _LARGEST_NUMBER)
-    elif hint is str:
-        require(isinstance(value, str) and _TEXT.fullmatch(value))
-    elif hint is datetime:
-        require(value.tzinfo and value.year in _YEARS)
-    elif (origin := get_origin(hint)) is UnionType:
-        if value is not None:
-            typed(value, get_args(hint)[0])
-    elif origin is Mapping:
-        require(isinstance(value, dict))
-        for item in value.values():
-            typed(item, get_args(hint)[1])
-    elif origin:
-        require(isinstance(value, origin) and len(value) <= _MOST_ITEMS)
-        for item in value:
-            typed(item, get_args(hint)[0])
-    else:
-        require(isinstance(value, hint))
-        if is_dataclass(value) and hint is not Exercise:
-            for name, inner in _hints(hint).items():
-                typed(getattr(value, name), inner)
+def moment(time: datetime) -> None:
+    require(time.tzinfo and time.year in _YEARS)
 
 
 def programme(programme: Programme) -> None:
-    typed(programme, Programme)
+    moment(programme.issued)
     require(programme.starts.year in _YEARS and programme.starts <= programme.ends)
     require(programme.received == date.min or programme.received.year in _YEARS)
     require(len(programme.prescriptions) <= limits.MOST_PRESCRIPTIONS)
@@ -82,17 +60,16 @@ def programme(programme: Programme) -> None:
 
 
 def lesson(note: LessonNote) -> None:
-    typed(note, LessonNote)
+    moment(note.time)
     require({*note.log.unchecked, *(breach.angle for breach in note.log.breaches)} <= note.limits.keys())
     require(note.limits.keys() <= ANGLES.keys() and note.log.partial >= 0)
-    require(all(len(pair) == 2 for pair in (*note.limits.values(), *(b.allowed for b in note.log.breaches))))
 
 
 def attempt(attempt: Attempt, exercise: Exercise, motion: Motion) -> None:
     score = attempt.score
     if score.version > VERSION:
         raise KinesuitError("a newer Kinesuit scored it. Upgrade to read it.")
-    typed(attempt, Attempt)
+    moment(attempt.time)
     require(attempt.exercise_id == exercise.id and (attempt.side is not None) == exercise.one_sided)
     require(attempt.level >= 0 and attempt.set_number >= 0 and motion.duration <= LONGEST_SECONDS + 1)
     parts: list[Score | Stretch] = [score, *score.stretches]

@@ -12,7 +12,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
 
 from kinesuit.clinic.attempt import extremes_of
 from kinesuit.clinic.exchange import checks
@@ -35,6 +38,15 @@ _LONGEST_HEADER = 10_000
 _LONGEST_LINE = packing.LARGEST * 3 // 2
 _MOST_EXERCISE_FRAMES = 2_000_000
 _NOT_OURS = "it is not a history or a programme that Kinesuit exported."
+
+_Identity = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it names a folder
+
+
+class _Header(msgspec.Struct):
+    kinesuit: Literal["history", "programme"]
+    name: str
+    identities: Annotated[list[_Identity], Meta(min_length=1, max_length=MOST_IDENTITIES)]
+    exported: datetime
 
 
 @dataclass
@@ -89,21 +101,17 @@ def _lines(path: Path) -> Iterator[bytes]:
 def _header(line: bytes) -> Parcel:
     if not line.startswith(b'{"kinesuit"'):
         raise KinesuitError(_NOT_OURS)
-    header = json.loads(line)
-    if header["format"] > FORMAT:
+    data = json.loads(line)
+    if data["format"] > FORMAT:
         raise KinesuitError("a newer Kinesuit wrote it. Upgrade to read it.")
-    parcel = Parcel(
-        header["kinesuit"], header["name"], header["identities"], datetime.fromisoformat(header["exported"])
-    )
-    checks.require(parcel.kind in ("history", "programme") and 0 < len(parcel.identities) <= MOST_IDENTITIES)
-    checks.typed(parcel.name, str)
-    checks.typed(parcel.exported, datetime)
-    for identity in parcel.identities:
-        checks.identity(identity)
-    return parcel
+    checks.plain(data)
+    header = msgspec.convert(data, _Header)
+    checks.moment(header.exported)
+    return Parcel(*msgspec.structs.astuple(header))
 
 
 def _add(parcel: Parcel, record: dict[str, Any]) -> None:
+    checks.plain({key: value for key, value in record.items() if key not in ("packed", "motion")})
     if "exercise" in record:
         checks.require(record["exercise"] not in parcel.exercises)
         parcel.exercises[record["exercise"]] = packing.unpack(
@@ -117,7 +125,7 @@ def _add(parcel: Parcel, record: dict[str, Any]) -> None:
         parcel.programmes.append(programme)
     elif "lesson" in record:
         checks.require(parcel.kind == "history")
-        parcel.lessons.append(LessonNote.from_data(record["lesson"]))
+        parcel.lessons.append(msgspec.convert(record["lesson"], LessonNote))
         checks.lesson(parcel.lessons[-1])
     else:
         checks.require(parcel.kind == "history")

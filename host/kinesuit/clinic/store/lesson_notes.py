@@ -3,6 +3,8 @@
 import json
 from datetime import date
 
+import msgspec
+
 from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.player import Player
 from kinesuit.clinic.store.database import Database
@@ -34,4 +36,4 @@ class LessonNotes:
                 "SELECT data FROM lessons WHERE player = ? AND day BETWEEN ? AND ? ORDER BY time",
                 (player.id, first.isoformat(), last.isoformat()),
             ).fetchall()
-        return [LessonNote.from_data(json.loads(data)) for (data,) in rows]
+        return [msgspec.convert(json.loads(data), LessonNote) for (data,) in rows]

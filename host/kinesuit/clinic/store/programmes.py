@@ -3,15 +3,17 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 
+import msgspec
+
 from kinesuit.clinic.player import Player
-from kinesuit.clinic.programme import MOST_PRESCRIPTIONS, Prescription, Programme, in_force
+from kinesuit.clinic.programme import MOST_PRESCRIPTIONS, Programme, in_force
 from kinesuit.clinic.store.database import Database
 from kinesuit.clinic.store.players import require
 from kinesuit.clinic.store.snapshots import Snapshots, hash_of
-from kinesuit.coach.exercise import Exercise, Side
+from kinesuit.coach.exercise import Exercise
 from kinesuit.errors import KinesuitError
 
 
@@ -83,20 +85,5 @@ def to_data(programme: Programme) -> dict[str, Any]:
 
 
 def from_data(data: Mapping[str, Any], exercise: Callable[[str], Exercise]) -> Programme:
-    def prescription(item: Mapping[str, Any]) -> Prescription:
-        parsed = {
-            "exercise": exercise(item["exercise"]),
-            "side": item["side"] and Side(item["side"]),
-            "days": frozenset(item["days"]),
-            "allowed": {name: tuple(pair) for name, pair in item["allowed"].items()},
-        }
-        return Prescription(**{**item, **parsed})
-
-    parsed = {
-        "prescriptions": tuple(map(prescription, data["prescriptions"])),
-        "starts": date.fromisoformat(data["starts"]),
-        "ends": date.fromisoformat(data["ends"]),
-        "issued": datetime.fromisoformat(data["issued"]),
-        "received": date.fromisoformat(data["received"]),
-    }
-    return Programme(**{**data, **parsed})
+    items = [item | {"exercise": exercise(item["exercise"])} for item in data["prescriptions"]]
+    return msgspec.convert({**data, "prescriptions": items}, Programme)

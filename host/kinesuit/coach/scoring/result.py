@@ -1,6 +1,5 @@
 """Scores as plain data. They are stored, so fields may be added, with defaults, but never changed."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
@@ -85,13 +84,3 @@ class Score:
     def to_data(self) -> dict[str, Any]:
         """Ready for `json.dumps`."""
         return asdict(self)
-
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Score":
-        """Raises KeyError, TypeError or ValueError if the data is not a score's."""
-        nested = {
-            "judged": tuple(map(Segment, data["judged"])),
-            "stretches": tuple(Stretch(**stretch) for stretch in data["stretches"]),
-            "findings": tuple(Finding(**{**f, "fault": Fault(f["fault"])}) for f in data["findings"]),
-        }
-        return cls(**{**data, **nested})
