@@ -14,18 +14,12 @@ class Limits:
 LIMITS = {"""
 
 _BASE = '''
-BY_ID: "dict[int, type[Message]]" = {}
-
-
 @dataclass(frozen=True, slots=True)
 class Message:
     """One with a vector or a tail has its own `pack` and `unpack`."""
 
     ID: ClassVar[int]
     LAYOUT: ClassVar[Struct]
-
-    def __init_subclass__(cls) -> None:
-        BY_ID[cls.ID] = cls
 
     def pack(self) -> bytes:
         """The payload, without its type and length."""
@@ -37,12 +31,27 @@ class Message:
         """Missing fields read as zero, and extra bytes are skipped."""
         return cls(*cls.LAYOUT.unpack_from(payload.ljust(cls.LAYOUT.size, b"\\0")))
 
+
+BY_ID: dict[int, type[Message]] = {}
+_Kind = TypeVar("_Kind", bound=type[Message])
+
+
+@dataclass_transform(frozen_default=True)
+def _message(number: int, layout: str) -> Callable[[_Kind], _Kind]:
+    def define(kind: Any) -> Any:
+        kind.ID, kind.LAYOUT = number, Struct(layout)
+        return BY_ID.setdefault(number, dataclass(frozen=True, slots=True)(kind))
+
+    return define
+
 '''
 
 
 def emit(definition: Definition) -> str:
-    lines = [f'"""{NOTICE}"""', "", "from dataclasses import dataclass", "from enum import IntEnum, IntFlag"]
-    lines += ["from struct import Struct", "from typing import ClassVar, Self", ""]
+    lines = [f'"""{NOTICE}"""', "", "from collections.abc import Callable"]
+    lines += ["from dataclasses import dataclass", "from enum import IntEnum, IntFlag"]
+    lines += ["from struct import Struct"]
+    lines += ["from typing import Any, ClassVar, Self, TypeVar, dataclass_transform", ""]
     lines += [f"{name} = {value}" for name, value in definition.constants.items()]
     for enum in definition.enums:
         lines += [
@@ -67,15 +76,15 @@ def _limits(setting: Setting) -> str:
 
 def _message(message: Message) -> list[str]:
     lines = [
-        "@dataclass(frozen=True, slots=True)",
+        f'@_message({message.id}, "{message.layout}")',
         f"class {message.name}(Message):",
         f'    """{message.doc}"""',
         "",
     ]
-    lines += [f"    ID = {message.id}", f'    LAYOUT = Struct("{message.layout}")']
+
     lines += [f"    {field.name}: {field.python_type}" for field in message.fields]
     if not message.tail and all(field.count == 1 for field in message.fields):
-        return [*lines, "", ""]
+        return [*lines, "", ""] if message.fields else [*lines, ""]
     packed, arguments = f"self.LAYOUT.pack({', '.join(message.flattened('self.'))})", message.grouped()
     if message.tail:
         lines.append("    tail: bytes")

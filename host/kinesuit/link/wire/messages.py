@@ -1,9 +1,10 @@
 """Generated from protocol/messages.toml by tools/generate.py. Do not edit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from struct import Struct
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 VERSION = 1
 FIRMWARE_REVISION = 1
@@ -154,18 +155,12 @@ LIMITS = {
 }
 
 
-BY_ID: "dict[int, type[Message]]" = {}
-
-
 @dataclass(frozen=True, slots=True)
 class Message:
     """One with a vector or a tail has its own `pack` and `unpack`."""
 
     ID: ClassVar[int]
     LAYOUT: ClassVar[Struct]
-
-    def __init_subclass__(cls) -> None:
-        BY_ID[cls.ID] = cls
 
     def pack(self) -> bytes:
         """The payload, without its type and length."""
@@ -178,12 +173,23 @@ class Message:
         return cls(*cls.LAYOUT.unpack_from(payload.ljust(cls.LAYOUT.size, b"\0")))
 
 
-@dataclass(frozen=True, slots=True)
+BY_ID: dict[int, type[Message]] = {}
+_Kind = TypeVar("_Kind", bound=type[Message])
+
+
+@dataclass_transform(frozen_default=True)
+def _message(number: int, layout: str) -> Callable[[_Kind], _Kind]:
+    def define(kind: Any) -> Any:
+        kind.ID, kind.LAYOUT = number, Struct(layout)
+        return BY_ID.setdefault(number, dataclass(frozen=True, slots=True)(kind))
+
+    return define
+
+
+@_message(1, "<H")
 class Orientations(Message):
     """The orientation of each sensor that has a new sample, at the frame's time."""
 
-    ID = 1
-    LAYOUT = Struct("<H")
     sensors: int
     tail: bytes
 
@@ -196,12 +202,10 @@ class Orientations(Message):
         return cls(values[0], payload[2:])
 
 
-@dataclass(frozen=True, slots=True)
+@_message(2, "<BBBHHH")
 class Health(Message):
     """One sensor's state."""
 
-    ID = 2
-    LAYOUT = Struct("<BBBHHH")
     sensor: int
     segment: int
     chip: int
@@ -210,35 +214,29 @@ class Health(Message):
     lost_samples: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(3, "<BII")
 class Takeoff(Message):
     """The wearer has jumped. Sent once a jump, as early as the detector allows."""
 
-    ID = 3
-    LAYOUT = Struct("<BII")
     sensor: int
     takeoff_us: int
     detected_us: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(4, "<BIIf")
 class Landing(Message):
     """The latest jump has ended. Not sent if no landing is seen."""
 
-    ID = 4
-    LAYOUT = Struct("<BIIf")
     sensor: int
     takeoff_us: int
     landing_us: int
     height_m: float
 
 
-@dataclass(frozen=True, slots=True)
+@_message(5, "<IBHHBB")
 class Identity(Message):
     """What the device is. Sent at boot and in answer to Hello."""
 
-    ID = 5
-    LAYOUT = Struct("<IBHHBB")
     device: int
     board: int
     revision: int
@@ -247,52 +245,41 @@ class Identity(Message):
     injecting: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(6, "<III")
 class Counters(Message):
     """Faults since boot. Sent in answer to Hello."""
 
-    ID = 6
-    LAYOUT = Struct("<III")
     bad_frames: int
     dropped_frames: int
     bus_faults: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(7, "<")
 class Restarted(Message):
     """The clock and every sensor start afresh with this frame: after boot, Inject and Reset."""
 
-    ID = 7
-    LAYOUT = Struct("<")
 
-
-@dataclass(frozen=True, slots=True)
+@_message(8, "<HBI")
 class Ack(Message):
     """The answer to a command, after any other messages that the command causes."""
 
-    ID = 8
-    LAYOUT = Struct("<HBI")
     token: int
     result: int
     value: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(9, "<BB")
 class Calibrated(Message):
     """One sensor has finished a Calibrate."""
 
-    ID = 9
-    LAYOUT = Struct("<BB")
     sensor: int
     result: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(64, "<BBI3f3f3f")
 class Sample(Message):
     """One uncalibrated reading in the sensor's own axes. A device sends these while `raw` is on, and takes them after Inject."""
 
-    ID = 64
-    LAYOUT = Struct("<BBI3f3f3f")
     sensor: int
     has_field: int
     time_us: int
@@ -309,21 +296,17 @@ class Sample(Message):
         return cls(values[0], values[1], values[2], values[3:6], values[6:9], values[9:12])
 
 
-@dataclass(frozen=True, slots=True)
+@_message(65, "<I")
 class Advance(Message):
     """After Inject: move the device's clock to this time and report the samples given so far."""
 
-    ID = 65
-    LAYOUT = Struct("<I")
     time_us: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(66, "<")
 class Relay(Message):
     """Between a host and a bridge, either way: one radio datagram, as radio.md lays it out."""
 
-    ID = 66
-    LAYOUT = Struct("<")
     tail: bytes
 
     def pack(self) -> bytes:
@@ -334,54 +317,44 @@ class Relay(Message):
         return cls(payload[0:])
 
 
-@dataclass(frozen=True, slots=True)
+@_message(128, "<H")
 class Hello(Message):
     """Asks for Identity, Counters and each known sensor's Health."""
 
-    ID = 128
-    LAYOUT = Struct("<H")
     token: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(129, "<HBBI")
 class Configure(Message):
     """Changes a setting until the next Reset or power cut."""
 
-    ID = 129
-    LAYOUT = Struct("<HBBI")
     token: int
     setting: int
     sensor: int
     value: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(130, "<HBB")
 class Query(Message):
     """Reads a setting into the Ack's value."""
 
-    ID = 130
-    LAYOUT = Struct("<HBB")
     token: int
     setting: int
     sensor: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(131, "<HH")
 class Calibrate(Message):
     """Measures gyro bias over two still seconds. Acknowledged at once; each sensor then sends Calibrated."""
 
-    ID = 131
-    LAYOUT = Struct("<HH")
     token: int
     sensors: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(132, "<HB3f3f3f3f9f")
 class Calibration(Message):
     """Sets a sensor's calibration. A device also sends it in answer to QueryCalibration."""
 
-    ID = 132
-    LAYOUT = Struct("<HB3f3f3f3f9f")
     token: int
     sensor: int
     gyro_bias: tuple[float, float, float]
@@ -399,50 +372,40 @@ class Calibration(Message):
         return cls(values[0], values[1], values[2:5], values[5:8], values[8:11], values[11:14], values[14:23])
 
 
-@dataclass(frozen=True, slots=True)
+@_message(133, "<HB")
 class QueryCalibration(Message):
     """Asks for a sensor's Calibration."""
 
-    ID = 133
-    LAYOUT = Struct("<HB")
     token: int
     sensor: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(134, "<H")
 class Store(Message):
     """Keeps the settings and calibrations across power cuts."""
 
-    ID = 134
-    LAYOUT = Struct("<H")
     token: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(135, "<HB")
 class Reset(Message):
     """Ends injection, forgets what the filters have learnt, and replaces the settings."""
 
-    ID = 135
-    LAYOUT = Struct("<HB")
     token: int
     kind: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(136, "<HI")
 class Inject(Message):
     """From now on ignore the chips, and take samples and time from Sample and Advance. Settings stay."""
 
-    ID = 136
-    LAYOUT = Struct("<HI")
     token: int
     time_us: int
 
 
-@dataclass(frozen=True, slots=True)
+@_message(137, "<HI")
 class Speed(Message):
     """Changes a bridge's serial speed, after the Ack. It goes back to 115,200 after two seconds with no frame from the host."""
 
-    ID = 137
-    LAYOUT = Struct("<HI")
     token: int
     baud: int
