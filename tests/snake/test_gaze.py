@@ -67,6 +67,11 @@ def test_other_movements_are_not_the_gesture():
     assert nods(shaking + down_then_up + one_by_one + head.nod(4, depth=6) + head.hold(2, 0, -40)) == 0
 
 
+def test_a_head_that_keeps_bobbing_makes_the_gesture_only_as_it_starts():
+    head = Head()
+    assert nods(head.hold(1) + head.nod(20, seconds=0.35)) == 1
+
+
 def test_the_desk_rate_has_a_dead_zone_a_limit_and_an_inverse():
     assert [turn_rate(math.radians(degrees)) for degrees in (-90, -2, 2, 25)] == [-FULL_RATE, 0, 0, FULL_RATE]
     rates = np.linspace(-FULL_RATE, FULL_RATE, 9)

@@ -1,6 +1,7 @@
 """The game's one gesture: two nods."""
 
 import math
+from collections import deque
 from typing import NamedTuple
 
 from kinesuit.link.events import Vector
@@ -10,6 +11,7 @@ _RETURN = 0.45
 """A dip is over when only this share of it is left."""
 _LONGEST_SECONDS = 1.5
 _SETTLING_SECONDS = 0.5
+"""A dip is measured from the reading of this long before."""
 _SAME_WAY = math.cos(math.radians(30))
 
 
@@ -26,8 +28,11 @@ class NodWatcher:
     def __init__(self) -> None:
         self.forget()
 
-    def forget(self) -> None:
+    def forget(self, calm: bool = True) -> None:
+        """Unless `calm`, the head has just been seen moving, and must settle first."""
         self._level: Vector | None = None
+        self._past: deque[tuple[float, Vector]] = deque()
+        self._clock = _SETTLING_SECONDS * calm
         self._seconds = self._trough = 0.0
         self._first: Vector | None = None
         self._deepest: Vector | None = None
@@ -39,18 +44,22 @@ class NodWatcher:
         depth = math.hypot(*dip)
         self._seconds += seconds if self._first or self._deepest else 0
         if self._seconds > _LONGEST_SECONDS:
-            self.forget()
+            self.forget(calm=False)
         elif self._deepest:
             self._deepest = max(self._deepest, dip, key=lambda vector: math.hypot(*vector))
             if depth < _RETURN * math.hypot(*self._deepest):
                 return self._risen(level, self._deepest, depth)
         elif depth > self._trough + _DIP:
             self._deepest = dip
+            if not self._first and self._clock < _SETTLING_SECONDS:  # it is bobbing, as in a run
+                self.forget(calm=False)
         elif self._first:
             self._trough = min(self._trough, depth)
         else:
-            share = min(seconds / _SETTLING_SECONDS, 1)
-            self._level = level[0] + dip[0] * share, level[1] + dip[1] * share, level[2] + dip[2] * share
+            self._clock += seconds
+            self._past.append((self._clock, up))
+            while self._past[0][0] <= self._clock - _SETTLING_SECONDS:
+                self._level = self._past.popleft()[1]
         return None
 
     def _risen(self, level: Vector, dip: Vector, depth: float) -> Nod | None:
@@ -58,7 +67,7 @@ class NodWatcher:
         if first is None:
             self._first, self._trough = dip, depth
             return None
-        self.forget()
+        self.forget(calm=False)
         alike = sum(a * b for a, b in zip(first, dip, strict=True)) / math.hypot(*first) / math.hypot(*dip)
         # As the face goes down, up moves towards the back of the head.
         nose = -first[0] - dip[0], -first[1] - dip[1], -first[2] - dip[2]
