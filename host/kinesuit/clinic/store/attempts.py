@@ -11,7 +11,6 @@ from kinesuit.clinic.player import Player
 from kinesuit.clinic.programme import Prescription
 from kinesuit.clinic.store import packed_motion
 from kinesuit.clinic.store.database import Database, StoreError
-from kinesuit.clinic.store.players import require
 from kinesuit.clinic.store.snapshots import Snapshots
 from kinesuit.coach.exercise import Exercise, Side
 from kinesuit.coach.scoring.result import Score
@@ -48,8 +47,7 @@ class Attempts:
         packed = packed_motion.pack(motion)
         extremes = extremes_of(packed_motion.unpack(packed))
         side = Side(mirror_name(exercise.side)) if exercise.side and score.mirrored else exercise.side
-        with self._database.writing() as connection:
-            require(connection, player)
+        with self._database.writing(player):
             attempt = Attempt(
                 id=uuid.uuid4().hex,
                 player=player,
@@ -72,12 +70,7 @@ class Attempts:
 
     def insert(self, attempt: Attempt, packed: bytes) -> bool:
         """False if the player has it already."""
-        keys = (
-            attempt.time.timestamp(),
-            attempt.time.date().isoformat(),
-            attempt.exercise_id,
-            attempt.lesson,
-        )
+        keys = attempt.time.timestamp(), str(attempt.time.date()), attempt.exercise_id, attempt.lesson
         with self._database.writing() as connection:
             added = connection.execute(
                 "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
@@ -98,47 +91,36 @@ class Attempts:
         newest: int | None = None,
     ) -> list[Attempt]:
         """Oldest first. `newest` keeps only that many, from the end."""
-        with self._database.reading() as connection:
-            rows = connection.execute(
-                "SELECT data FROM attempts WHERE player = ? AND exercise = coalesce(?, exercise) "
-                "AND lesson = coalesce(?, lesson) AND day BETWEEN ? AND ? "
-                "ORDER BY time DESC, number DESC LIMIT coalesce(?, -1)",
-                (player.id, exercise_id, lesson, first.isoformat(), last.isoformat(), newest),
-            ).fetchall()
+        rows = self._database.rows(
+            "SELECT data FROM attempts WHERE player = ? AND exercise = coalesce(?, exercise) "
+            "AND lesson = coalesce(?, lesson) AND day BETWEEN ? AND ? "
+            "ORDER BY time DESC, number DESC LIMIT coalesce(?, -1)",
+            *(player.id, exercise_id, lesson, str(first), str(last), newest),
+        )
         return [Attempt.from_data(player, json.loads(data)) for (data,) in reversed(rows)]
 
     def with_motions(self, player: Player, first: date) -> Iterator[tuple[Attempt, bytes]]:
         """Oldest first, each with its packed motion. A page at a time, so that no lesson is kept waiting."""
         after = (-math.inf, 0)
         while True:
-            with self._database.reading() as connection:
-                rows = connection.execute(
-                    "SELECT time, number, data, packed FROM attempts JOIN motions ON attempt = number "
-                    "WHERE player = ? AND day >= ? AND (time, number) > (?, ?) ORDER BY time, number LIMIT ?",
-                    (player.id, first.isoformat(), *after, _PAGE),
-                ).fetchall()
+            rows = self._database.rows(
+                "SELECT time, number, data, packed FROM attempts JOIN motions ON attempt = number "
+                "WHERE player = ? AND day >= ? AND (time, number) > (?, ?) ORDER BY time, number LIMIT ?",
+                *(player.id, str(first), *after, _PAGE),
+            )
             if not rows:
                 return
             yield from ((Attempt.from_data(player, json.loads(data)), packed) for *_, data, packed in rows)
             after = rows[-1][:2]
 
     def count(self, player: Player) -> int:
-        with self._database.reading() as connection:
-            return int(
-                connection.execute("SELECT count(*) FROM attempts WHERE player = ?", (player.id,)).fetchone()[
-                    0
-                ]
-            )
+        return int(self._database.rows("SELECT count(*) FROM attempts WHERE player = ?", player.id)[0][0])
 
     def packed(self, attempt: Attempt) -> bytes:
-        with self._database.reading() as connection:
-            row = connection.execute(
-                "SELECT packed FROM attempts JOIN motions ON attempt = number WHERE player = ? AND id = ?",
-                (attempt.player.id, attempt.id),
-            ).fetchone()
-        if not row:
+        query = "SELECT packed FROM attempts JOIN motions ON attempt = number WHERE player = ? AND id = ?"
+        if not (rows := self._database.rows(query, attempt.player.id, attempt.id)):
             raise StoreError(f"{attempt.player.name} has been deleted.")
-        return bytes(row[0])
+        return bytes(rows[0][0])
 
     def motion(self, attempt: Attempt) -> Motion:
         return packed_motion.unpack(self.packed(attempt))

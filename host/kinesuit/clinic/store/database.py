@@ -8,9 +8,11 @@ keeps a deleted player.
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
+from kinesuit.clinic.player import Player
 from kinesuit.clinic.store import schema
 from kinesuit.errors import KinesuitError
 
@@ -46,17 +48,27 @@ class Database:
         if not current:
             self._upgrade()
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """One consistent view. Writers wait for it, so keep it short."""
-        with self._transaction("BEGIN", "read") as connection:
-            yield connection
+        return self._transaction("BEGIN", "read")
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self, owner: Player | None = None) -> Iterator[sqlite3.Connection]:
         """The whole block is on the disk when it ends, or none of it. Blocks inside it join it."""
         with self._transaction("BEGIN IMMEDIATE", "save to") as connection:
+            # Another copy of Kinesuit may have deleted the player.
+            if owner and not self.rows("SELECT 1 FROM players WHERE id = ?", owner.id):
+                raise StoreError(f"{owner.name} has been deleted, so nothing more can be saved for them.")
             yield connection
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.reading() as connection:
+            return connection.execute(query, values).fetchall()
+
+    def change(self, statement: str, *values: object, owner: Player | None = None) -> bool:
+        """Whether any row was changed."""
+        with self.writing(owner) as connection:
+            return connection.execute(statement, values).rowcount > 0
 
     def rebuild(self) -> None:
         """Write the file afresh, dropping the stray copies of rows that moving them between pages leaves."""

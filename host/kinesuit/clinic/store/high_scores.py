@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from kinesuit.clinic.player import Player
 from kinesuit.clinic.store.database import Database
-from kinesuit.clinic.store.players import require
 
 
 @dataclass(frozen=True)
@@ -25,12 +24,8 @@ class HighScores:
     def add(self, player: Player, score: int, steering: str, *, simulated: bool) -> HighScore:
         """Keep a finished game. The result equals its entry in `best`."""
         played = datetime.now(UTC)
-        with self._database.writing() as connection:
-            require(connection, player)
-            connection.execute(
-                "INSERT INTO high_scores VALUES (?, ?, ?, ?, ?)",
-                (player.id, int(score), played.isoformat(), str(steering), bool(simulated)),
-            )
+        row = player.id, int(score), played.isoformat(), str(steering), bool(simulated)
+        self._database.change("INSERT INTO high_scores VALUES (?, ?, ?, ?, ?)", *row, owner=player)
         return HighScore(player, score, played.astimezone(), steering, simulated)
 
     def best(
@@ -42,14 +37,13 @@ class HighScores:
         limit: int = 10,
     ) -> list[HighScore]:
         """Highest first, and of equals the earliest. Each filter that is None lets everything through."""
-        with self._database.reading() as connection:
-            rows = connection.execute(
-                "SELECT id, name, score, played, steering, simulated "
-                "FROM high_scores JOIN players ON id = player WHERE player = coalesce(?, player) "
-                "AND steering = coalesce(?, steering) AND simulated = coalesce(?, simulated) "
-                "ORDER BY score DESC, played LIMIT ?",
-                (player and player.id, steering and str(steering), simulated, limit),
-            ).fetchall()
+        rows = self._database.rows(
+            "SELECT id, name, score, played, steering, simulated "
+            "FROM high_scores JOIN players ON id = player WHERE player = coalesce(?, player) "
+            "AND steering = coalesce(?, steering) AND simulated = coalesce(?, simulated) "
+            "ORDER BY score DESC, played LIMIT ?",
+            *(player and player.id, steering and str(steering), simulated, limit),
+        )
         return [
             HighScore(
                 Player(id, name), score, datetime.fromisoformat(played).astimezone(), mode, bool(virtual)

@@ -8,8 +8,7 @@ from kinesuit.formats import files
 
 
 def remember_player(store: Store, player: Player) -> None:
-    with files.replacing(_path(store)) as scratch:
-        scratch.write_text(player.id, encoding="utf-8")
+    files.write_file(_path(store), player.id)
 
 
 def forget_guest(store: Store) -> None:

@@ -8,7 +8,6 @@ import msgspec
 from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.player import Player
 from kinesuit.clinic.store.database import Database
-from kinesuit.clinic.store.players import require
 
 
 class LessonNotes:
@@ -17,23 +16,18 @@ class LessonNotes:
 
     def keep(self, player: Player, note: LessonNote) -> None:
         """It replaces an earlier edition, and is on the disk when this returns."""
-        with self._database.writing() as connection:
-            require(connection, player)
-            connection.execute(
-                "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, id) "
-                "DO UPDATE SET edition = excluded.edition, data = excluded.data "
-                "WHERE excluded.edition > edition",
-                (
-                    *(player.id, note.id, note.time.timestamp(), note.time.date().isoformat()),
-                    *(note.edition, json.dumps(note.to_data())),
-                ),
-            )
+        row = player.id, note.id, note.time.timestamp(), str(note.time.date()), note.edition
+        self._database.change(
+            "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, id) "
+            "DO UPDATE SET edition = excluded.edition, data = excluded.data "
+            "WHERE excluded.edition > edition",
+            *row,
+            json.dumps(note.to_data()),
+            owner=player,
+        )
 
     def of(self, player: Player, first: date = date.min, last: date = date.max) -> list[LessonNote]:
         """Oldest first."""
-        with self._database.reading() as connection:
-            rows = connection.execute(
-                "SELECT data FROM lessons WHERE player = ? AND day BETWEEN ? AND ? ORDER BY time",
-                (player.id, first.isoformat(), last.isoformat()),
-            ).fetchall()
+        query = "SELECT data FROM lessons WHERE player = ? AND day BETWEEN ? AND ? ORDER BY time"
+        rows = self._database.rows(query, player.id, str(first), str(last))
         return [msgspec.convert(json.loads(data), LessonNote) for (data,) in rows]

@@ -1,7 +1,6 @@
 """Player accounts."""
 
 import shutil
-import sqlite3
 import unicodedata
 import uuid
 from contextlib import suppress
@@ -24,8 +23,7 @@ class Players:
 
     def all(self) -> list[Player]:
         """In alphabetical order."""
-        with self._database.reading() as connection:
-            return [Player(*row) for row in connection.execute("SELECT id, name FROM players ORDER BY key")]
+        return [Player(*row) for row in self._database.rows("SELECT id, name FROM players ORDER BY key")]
 
     def find(self, name: str) -> Player | None:
         """Whatever the letter case and spacing. Accents count: Rene and René are two people."""
@@ -41,11 +39,9 @@ class Players:
 
     def add(self, name: str, id: str | None = None) -> Player:
         player = Player(id or uuid.uuid4().hex, _tidied(name))
-        with self._database.writing() as connection:
-            self._check_free(player)
-            connection.execute(
-                "INSERT INTO players VALUES (?, ?, ?)", (player.id, player.name, _key(player.name))
-            )
+        with self._database.writing():
+            row = player.id, player.name, self._free_key(player)
+            self._database.change("INSERT INTO players VALUES (?, ?, ?)", *row)
             self.link(player, player.id)
         return player
 
@@ -55,19 +51,14 @@ class Players:
 
     def rename(self, player: Player, name: str) -> Player:
         renamed = Player(player.id, _tidied(name))
-        with self._database.writing() as connection:
-            require(connection, player)
-            self._check_free(renamed)
-            connection.execute(
-                "UPDATE players SET name = ?, key = ? WHERE id = ?",
-                (renamed.name, _key(renamed.name), player.id),
-            )
+        with self._database.writing(player):
+            row = renamed.name, self._free_key(renamed), player.id
+            self._database.change("UPDATE players SET name = ?, key = ? WHERE id = ?", *row)
         return renamed
 
     def delete(self, player: Player) -> None:
         """Erase the player and all that is theirs, overwriting it in the file."""
-        with self._database.writing() as connection:
-            connection.execute("DELETE FROM players WHERE id = ?", (player.id,))
+        self._database.change("DELETE FROM players WHERE id = ?", player.id)
         if self.folder(player).exists():
             shutil.rmtree(self.folder(player))
         # The rows are overwritten already, and a disk with no room for a rebuild must not hide that.
@@ -79,28 +70,18 @@ class Players:
         return self._database.path.parent / "reports" / player.id
 
     def note_history(self, player: Player, exported: date) -> None:
-        with self._database.writing() as connection:
-            connection.execute(
-                "INSERT INTO histories VALUES (?, ?) "
-                "ON CONFLICT (player) DO UPDATE SET exported = max(exported, excluded.exported)",
-                (player.id, exported.isoformat()),
-            )
+        upsert = "ON CONFLICT (player) DO UPDATE SET exported = max(exported, excluded.exported)"
+        self._database.change(f"INSERT INTO histories VALUES (?, ?) {upsert}", player.id, str(exported))
 
     def known_until(self, player: Player) -> date:
         """The day of the newest imported history, or today for someone who practises here."""
-        with self._database.reading() as connection:
-            row = connection.execute(
-                "SELECT exported FROM histories WHERE player = ?", (player.id,)
-            ).fetchone()
-        return date.fromisoformat(row[0]) if row else date.today()
+        rows = self._database.rows("SELECT exported FROM histories WHERE player = ?", player.id)
+        return date.fromisoformat(rows[0][0]) if rows else date.today()
 
     def identities(self, player: Player) -> list[str]:
         """The player's id, then the ids that the same person has on other computers."""
-        with self._database.reading() as connection:
-            rows = connection.execute(
-                "SELECT id FROM identities WHERE player = ? ORDER BY rowid", (player.id,)
-            )
-            return [id for (id,) in rows]
+        rows = self._database.rows("SELECT id FROM identities WHERE player = ? ORDER BY rowid", player.id)
+        return [id for (id,) in rows]
 
     def identified(self, id: str) -> Player | None:
         return self._one(
@@ -109,25 +90,17 @@ class Players:
 
     def link(self, player: Player, id: str) -> None:
         """Note that files which carry `id` are about this player."""
-        with self._database.writing() as connection:
-            connection.execute("INSERT OR IGNORE INTO identities VALUES (?, ?)", (id, player.id))
+        self._database.change("INSERT OR IGNORE INTO identities VALUES (?, ?)", id, player.id)
 
     def _one(self, query: str, value: str) -> Player | None:
-        with self._database.reading() as connection:
-            row = connection.execute(query, (value,)).fetchone()
-        return Player(*row) if row else None
+        return next((Player(*row) for row in self._database.rows(query, value)), None)
 
-    def _check_free(self, player: Player) -> None:
+    def _free_key(self, player: Player) -> str:
         if (other := self.find(player.name)) and other != player:
             raise KinesuitError(
                 f"There is already a player called {other.name}. Add an initial or a surname."
             )
-
-
-def require(connection: sqlite3.Connection, player: Player) -> None:
-    """Another copy of Kinesuit may have deleted the player."""
-    if not connection.execute("SELECT 1 FROM players WHERE id = ?", (player.id,)).fetchone():
-        raise StoreError(f"{player.name} has been deleted, so nothing more can be saved for them.")
+        return _key(player.name)
 
 
 def _tidied(name: str) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -11,7 +12,6 @@ import msgspec
 from kinesuit.clinic.player import Player
 from kinesuit.clinic.programme import MOST_PRESCRIPTIONS, Programme, in_force
 from kinesuit.clinic.store.database import Database
-from kinesuit.clinic.store.players import require
 from kinesuit.clinic.store.snapshots import Snapshots, hash_of
 from kinesuit.coach.exercise import Exercise
 from kinesuit.errors import KinesuitError
@@ -24,15 +24,12 @@ class Programmes:
 
     def add(self, player: Player, programme: Programme) -> bool:
         """False if the player has it already."""
-        with self._database.writing() as connection:
-            require(connection, player)
+        with self._database.writing(player):
             for prescription in programme.prescriptions:
                 self._snapshots.keep(player, prescription.exercise)
-            added = connection.execute(
-                "INSERT INTO programmes VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                (player.id, programme.id, programme.issued.timestamp(), json.dumps(to_data(programme))),
-            )
-            return bool(added.rowcount)
+            insert = "INSERT INTO programmes VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            row = player.id, programme.id, programme.issued.timestamp(), json.dumps(to_data(programme))
+            return self._database.change(insert, *row)
 
     def issue(self, player: Player, programme: Programme) -> Programme:
         """Make it the latest revision, even if the one before came from a computer whose clock is ahead."""
@@ -49,20 +46,15 @@ class Programmes:
         return programme
 
     def mark_received(self, player: Player, programme_id: str, day: date) -> None:
-        with self._database.writing() as connection:
-            connection.execute(
-                "UPDATE programmes SET data = json_set(data, '$.received', ?) WHERE player = ? AND id = ?",
-                (day.isoformat(), player.id, programme_id),
-            )
+        update = "UPDATE programmes SET data = json_set(data, '$.received', ?) WHERE player = ? AND id = ?"
+        self._database.change(update, str(day), player.id, programme_id)
 
     def revisions(self, player: Player) -> list[Programme]:
         """In order of issue."""
-        with self._database.reading() as connection:
-            query = "SELECT data FROM programmes WHERE player = ? ORDER BY issued, id"
-            rows = connection.execute(query, (player.id,)).fetchall()
-            return [
-                from_data(json.loads(d), lambda hash: self._snapshots.load(player, hash)) for (d,) in rows
-            ]
+        query = "SELECT data FROM programmes WHERE player = ? ORDER BY issued, id"
+        with self._database.reading():
+            rows = self._database.rows(query, player.id)
+            return [from_data(json.loads(data), partial(self._snapshots.load, player)) for (data,) in rows]
 
     def current(self, player: Player, day: date | None = None) -> Programme | None:
         day = day or date.today()

@@ -18,20 +18,16 @@ class Snapshots:
     def keep(self, player: Player, exercise: Exercise) -> str:
         """Returns its hash. The same content is kept once."""
         key = (player.id, hash_of(exercise))
-        with self._database.writing() as connection:
-            if not connection.execute(
-                "SELECT 1 FROM snapshots WHERE player = ? AND hash = ?", key
-            ).fetchone():
-                connection.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (*key, packing.pack(exercise)))
+        with self._database.writing():
+            if not self._database.rows("SELECT 1 FROM snapshots WHERE player = ? AND hash = ?", *key):
+                self._database.change("INSERT INTO snapshots VALUES (?, ?, ?)", *key, packing.pack(exercise))
         return key[1]
 
     def packed(self, player: Player, hash: str) -> bytes:
-        with self._database.reading() as connection:
-            query = "SELECT packed FROM snapshots WHERE player = ? AND hash = ?"
-            row = connection.execute(query, (player.id, hash)).fetchone()
-        if not row:
+        query = "SELECT packed FROM snapshots WHERE player = ? AND hash = ?"
+        if not (rows := self._database.rows(query, player.id, hash)):
             raise KinesuitError(f"One of {player.name}'s exercises is missing.")
-        return bytes(row[0])
+        return bytes(rows[0][0])
 
     def load(self, player: Player, hash: str) -> Exercise:
         return _unpack(self.packed(player, hash))
