@@ -78,6 +78,8 @@ class Origin(ABC):
     has_sensors = False
     keeps_calibration = False
     """Its sensors' own errors are stored with them, and can be read and changed."""
+    title = ""
+    """What goes before the file's name on screen."""
     bvh: Path | None = None
     """The BVH file that holds the whole of it, if one does."""
 
@@ -86,7 +88,7 @@ class Origin(ABC):
 
     @property
     def label(self) -> str:
-        return self.path.name
+        return f"{self.title} {self.path.name}" if self.title else self.path.name
 
     @abstractmethod
     def open(self, actor: "Actor | None" = None, ready: bool = False) -> "MotionSource":

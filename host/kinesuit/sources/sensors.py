@@ -8,6 +8,7 @@ from kinesuit.link.events import Event, Health, Orientations
 from kinesuit.link.link import Link
 from kinesuit.link.segments import JUMPING_SENSORS, Segment
 from kinesuit.link.wire import messages
+from kinesuit.sources.feed import Feed
 from kinesuit.sources.source import MotionSource
 
 ENDED = "The recording has ended"
@@ -99,12 +100,10 @@ class PosedSensors(Sensors):
 
     def __init__(self, source: MotionSource) -> None:
         self.label = source.label
-        self._source = source
-        self._now = 0.0
+        self._feed = Feed(source)
 
     def read(self, elapsed: float) -> Sequence[Event]:
-        self._now += elapsed
-        update = self._source.read(self._now)
+        update = self._feed.advance(elapsed)
         self.fault = update.link_fault or (ENDED if update.finished else "")
         heads = [
             Orientations(p.time, {"head": tuple(p.rotation(Segment.HEAD).tolist())}) for p in update.poses
@@ -112,4 +111,4 @@ class PosedSensors(Sensors):
         return sorted([*heads, *update.jumps], key=lambda event: event.time)
 
     def close(self) -> None:
-        self._source.close()
+        self._feed.source.close()

@@ -1,9 +1,9 @@
 """A suit, live or replayed through firmware, as a motion source."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
+from kinesuit.link.link import Link
 from kinesuit.motion.body import BodyModel, Calibration
 from kinesuit.sources.source import MotionSource, Update
 
@@ -11,22 +11,11 @@ _STALL_SECONDS = 1.0
 _KEPT_SECONDS = 0.1
 
 
-class EventStream(Protocol):
-    """What a suit needs of a `kinesuit.link.Link`."""
-
-    @property
-    def fault(self) -> str: ...
-    @property
-    def finished(self) -> bool: ...
-    def events(self) -> Sequence[Event]: ...
-    def close(self) -> None: ...
-
-
 class Suit(MotionSource):
     """With no calibration, it prompts the wearer through one that starts from the still `pose`."""
 
     def __init__(
-        self, link: EventStream, label: str, pose: str = "standing", calibration: Calibration | None = None
+        self, link: Link, label: str, pose: str = "standing", calibration: Calibration | None = None
     ) -> None:
         self.label = label
         self._link = link

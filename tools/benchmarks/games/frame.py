@@ -24,6 +24,7 @@ from kinesuit.clinic.store import Store
 from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Phase, Plan
 from kinesuit.link.events import Event
+from kinesuit.link.link import Link
 from kinesuit.motion.quaternion import Array
 from kinesuit.sources.suit import Suit
 
@@ -36,20 +37,19 @@ _DRAWN_EVERY = 2
 """Steps to a frame when the frame rate is measured, since each frame has that much more to catch up on."""
 
 
-class _Stream:
-    fault, finished = "", False
+class _Stream(Link):
+    finished = False
 
     def __init__(self, events: Sequence[Event]) -> None:
+        super().__init__()
         self.now = 0.0
         self.left = deque(events)
 
-    def events(self) -> list[Event]:
+    def events(self, timeout: float = 0) -> list[Event]:
         due = []
         while self.left and self.left[0].time <= self.now:
             due.append(self.left.popleft())
         return due
-
-    def close(self) -> None: ...
 
 
 def measure() -> dict[str, Any]:

@@ -34,10 +34,8 @@ def rig_command(firmware: str) -> list[str]:
     if firmware not in FIRMWARES:
         raise KinesuitError(f"There is no firmware {firmware!r}. Give one of {', '.join(FIRMWARES)}.")
     sources = [*hub_sources("drivers"), HUB / "boards/rig/main.cpp"]
-    if firmware == "hub":
-        return toolchain.build("hub", sources)
-    if firmware == "m7":
-        return toolchain.build("m7", sources)
+    if firmware in ("hub", "m7"):
+        return toolchain.build("hub" if firmware == "hub" else "m7", sources)
     return [_micropython(firmware) or sys.executable, str(NODE / "desktop_rig.py")]
 
 

@@ -108,7 +108,7 @@ class MergedLink(Link):
                 raise KinesuitError(f"The sensor {sensor} is not connected.")
             return self._members[key].device, number
 
-    def apply(self, settings: Settings) -> None:
+    def configure(self, **settings: str | int | None) -> None:
         """A device that is away, or goes away meanwhile, gets the settings when it is back."""
         to_wire(settings)
         if self.finished:
@@ -204,10 +204,10 @@ class MergedLink(Link):
             if self._members.get(connection.key) is connection:
                 now = time.perf_counter() - self._origin
                 if merged := self._merger.add(connection.key, connection.device.interpreter, events, now):
-                    self.inbox.deliver(merged, self._merger.roster.places)
+                    self.deliver(merged, self._merger.roster.places)
 
     def _keep_time(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
             with self._lock:
                 if merged := self._merger.tick(time.perf_counter() - self._origin):
-                    self.inbox.deliver(merged, self._merger.roster.places)
+                    self.deliver(merged, self._merger.roster.places)

@@ -43,6 +43,8 @@ class _Guarded(MotionSource):
     def __init__(self, source: MotionSource, path: Path) -> None:
         self.label, self.simulated = source.label or path.name, source.simulated
         self._source, self._path = source, path
+        for order in ("calibrate", "recentre", "close"):
+            setattr(self, order, _blaming(path)(getattr(source, order)))
 
     def read(self, now: float) -> Update:
         with _blaming(self._path):
@@ -51,18 +53,6 @@ class _Guarded(MotionSource):
         if listed and all(isinstance(pose, Pose) for pose in update.poses):
             return update
         raise KinesuitError(f"{self._path}: read must return a kinesuit.Update, with a list of poses.")
-
-    def calibrate(self) -> None:
-        with _blaming(self._path):
-            self._source.calibrate()
-
-    def recentre(self) -> None:
-        with _blaming(self._path):
-            self._source.recentre()
-
-    def close(self) -> None:
-        with _blaming(self._path):
-            self._source.close()
 
 
 @contextmanager

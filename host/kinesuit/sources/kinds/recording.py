@@ -26,9 +26,7 @@ _POLL_SECONDS = 0.05
 
 
 class RawRecording(StoredSensors):
-    @property
-    def label(self) -> str:
-        return f"Recording {self.path.name}"
+    title = "Recording"
 
     def open_link(self, **settings: str | int | None) -> Link:
         feed = self._recording.feed()

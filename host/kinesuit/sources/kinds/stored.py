@@ -5,8 +5,9 @@ from abc import abstractmethod
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
-from kinesuit.errors import KinesuitError
+from kinesuit.errors import naming
 from kinesuit.link.events import Event, RawSample
+from kinesuit.link.link import Link
 from kinesuit.motion.body import Calibration, calibrate_recording
 from kinesuit.sources.choice import SensorOrigin
 from kinesuit.sources.source import Actor, Update, follow
@@ -33,24 +34,20 @@ class StoredSensors(SensorOrigin):
             yield from follow(suit, itertools.repeat(0.0))
 
     def _calibrate(self, events: list[Event]) -> Calibration:
-        try:
+        with naming(self.path.name):
             return calibrate_recording(events, self.choice.pose, self.choice.window)
-        except KinesuitError as error:
-            raise KinesuitError(f"{self.path.name}: {error}") from error
 
 
-class _Batches:
-    """Stands in for a link."""
+class _Batches(Link):
+    """Stored events, a few at each read."""
 
-    fault, finished = "", False
+    finished = False
 
     def __init__(self, events: Iterator[Event]) -> None:
-        self._events = (event for event in events if not isinstance(event, RawSample))
+        super().__init__()
+        self._stored = (event for event in events if not isinstance(event, RawSample))
 
-    def events(self) -> list[Event]:
-        batch: list[Event] = list(itertools.islice(self._events, _BATCH_EVENTS))
+    def events(self, timeout: float = 0) -> list[Event]:
+        batch: list[Event] = list(itertools.islice(self._stored, _BATCH_EVENTS))
         self.finished = not batch
         return batch
-
-    def close(self) -> None:
-        pass
