@@ -14,27 +14,17 @@ if TYPE_CHECKING:
     from kinesuit.sources.source import MotionSource, Update
     from kinesuit.sources.suit import Suit
 else:
-    _LATE = {
-        "connect": "api",
-        "KinesuitError": "errors",
-        **dict.fromkeys(
-            ["Event", "Health", "Landing", "Orientations", "RawSample", "Takeoff"], "link.events"
-        ),
-        "Link": "link.link",
-        "make_pose": "sources.partial_pose",
-        "Pose": "motion.pose",
-        "MotionSource": "sources.source",
-        "Update": "sources.source",
-        "Suit": "sources.suit",
-    }
+    _HOMES = "errors link.events link.link api motion.pose sources.source sources.suit sources.partial_pose"
 
     def __getattr__(name):
-        if name not in _LATE:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(f"kinesuit.{_LATE[name]}"), name)
+        """The lightest homes are searched first."""
+        for home in _HOMES.split() if name in __all__ else []:
+            if hasattr(module := importlib.import_module(f"kinesuit.{home}"), name):
+                return getattr(module, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
-        return sorted({*globals(), *_LATE})
+        return sorted({*globals(), *__all__})
 
 
 __all__ = [

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kinesuit.app import players as players
     from kinesuit.app import programmes as programmes
     from kinesuit.app import recording as recording
+    from kinesuit.app import snake as snake
     from kinesuit.app import snake_options as snake_options
     from kinesuit.app import streaming as streaming
 else:

@@ -1,9 +1,7 @@
 """The mirror's numbers and words, the same in the window and in the terminal."""
 
-import math
-
 from kinesuit.coach.hold import Hold
-from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.angles import measured_degrees
 from kinesuit.motion.pose import Pose
 
 _SHOWN = {
@@ -16,12 +14,10 @@ _SHOWN = {
 
 def limb_angles(pose: Pose) -> list[tuple[str, str, str]]:
     """Rows of name, left and right. An angle that no sensor measures is a dash."""
-    radians = joint_angles(pose.rotations)
-
-    def degrees(name: str) -> str:
-        return f"{round(math.degrees(radians[name]))}°" if ANGLES[name].segments <= pose.tracked else "–"
-
-    return [(label, degrees(f"left_{name}"), degrees(f"right_{name}")) for label, name in _SHOWN.items()]
+    shown = {
+        name: f"{round(float(a))}°" for name, a in measured_degrees(pose.rotations, pose.tracked).items()
+    }
+    return [(label, shown.get(f"left_{n}", "–"), shown.get(f"right_{n}", "–")) for label, n in _SHOWN.items()]
 
 
 def hold_words(hold: Hold) -> str:

@@ -104,6 +104,10 @@ class Sitting:
         return self.scorebook.keep(self.session.game.score, self.session.steering)
 
 
+def player_named(name: str | None) -> Player | None:
+    return None if name is None else Store().players.find_or_add(name)
+
+
 @contextmanager
 def sit_down(source: SourceChoice, player: Player | None, options: Options | None) -> Iterator[Sitting]:
     """With no player, scores go to the guest. With no options, the stored ones are used."""

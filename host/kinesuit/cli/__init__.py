@@ -8,7 +8,7 @@ import sys
 import click
 
 from kinesuit.cli import commands
-from kinesuit.errors import KinesuitError
+from kinesuit.errors import KinesuitError, explain
 
 
 class _MenuByDefault(click.Group):
@@ -34,7 +34,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         kinesuit()
-    except KinesuitError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+    except (KinesuitError, OSError) as error:
+        sys.exit(f"Error: {explain(error)}")

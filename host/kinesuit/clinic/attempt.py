@@ -7,14 +7,13 @@ from datetime import datetime
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from kinesuit.clinic.player import Player
 from kinesuit.coach.exercise import Side
 from kinesuit.coach.scoring.alignment import BARELY_MOVED
 from kinesuit.coach.scoring.result import Fault, Score
 from kinesuit.errors import KinesuitError
-from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.angles import measured_degrees
 from kinesuit.motion.pose import Motion
 
 
@@ -73,8 +72,5 @@ def numbered(history: Sequence[Attempt], number: int) -> Attempt:
 
 
 def extremes_of(motion: Motion) -> dict[str, tuple[float, float]]:
-    return {
-        name: (round(float(np.degrees(angle.min())), 1), round(float(np.degrees(angle.max())), 1))
-        for name, angle in joint_angles(motion.rotations).items()
-        if ANGLES[name].segments <= motion.tracked
-    }
+    angles = measured_degrees(motion.rotations, motion.tracked)
+    return {name: (round(float(a.min()), 1), round(float(a.max()), 1)) for name, a in angles.items()}

@@ -148,3 +148,9 @@ def _defined(sine: Array, cosine: Array, past_level: Array | float = 0.6) -> Arr
 def _ramp(value: Array, start: float, end: float) -> Array:
     share = ((value - start) / (end - start)).clip(0, 1)
     return np.asarray(share * share * (3 - 2 * share))
+
+
+def measured_degrees(rotations: Array, tracked: frozenset[Segment]) -> dict[str, Array]:
+    """The angles all of whose segments were measured."""
+    angles = joint_angles(rotations)
+    return {name: np.degrees(angles[name]) for name in angles if ANGLES[name].segments <= tracked}

@@ -30,16 +30,9 @@ class Pose:
         return anatomy.joint_positions(self.rotations, self.position)
 
 
-@dataclass(frozen=True, eq=False)
-class Motion:
-    """Poses at a steady rate, the first at time 0."""
-
+class SteadyFrames:
     frame_time: float
     rotations: Array
-    """(frames, 15, 4)"""
-    positions: Array
-    """(frames, 3)"""
-    tracked: frozenset[Segment] = ALL_SEGMENTS
 
     def __len__(self) -> int:
         return len(self.rotations)
@@ -51,6 +44,18 @@ class Motion:
     @property
     def duration(self) -> float:
         return (len(self) - 1) * self.frame_time
+
+
+@dataclass(frozen=True, eq=False)
+class Motion(SteadyFrames):
+    """Poses at a steady rate, the first at time 0."""
+
+    frame_time: float
+    rotations: Array
+    """(frames, 15, 4)"""
+    positions: Array
+    """(frames, 3)"""
+    tracked: frozenset[Segment] = ALL_SEGMENTS
 
     def sample(self, times: Array) -> tuple[Array, Array]:
         """Rotations and positions at any times. Before the start and past the end, the pose holds."""

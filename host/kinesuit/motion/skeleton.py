@@ -8,10 +8,11 @@ from typing import Self
 import numpy as np
 
 from kinesuit.motion import quaternion
-from kinesuit.motion.pose import interpolate
+from kinesuit.motion.pose import SteadyFrames, interpolate
 from kinesuit.motion.quaternion import Array
 
 NO_PARENT = -1
+_FITTED_FRAMES = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ class Skeleton:
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
+class Clip(SteadyFrames):
     """A skeleton's movement at a steady rate, the first frame at time 0."""
 
     skeleton: Skeleton
@@ -106,9 +107,6 @@ class Clip:
         rotations = np.tile(quaternion.IDENTITY, (1, len(skeleton), 1))
         return cls(skeleton, frame_time, rotations, skeleton.offsets[None])
 
-    def __len__(self) -> int:
-        return len(self.rotations)
-
     def __getitem__(self, frames: slice) -> Self:
         return replace(
             self,
@@ -117,13 +115,9 @@ class Clip:
             translations=self.translations[frames],
         )
 
-    @property
-    def times(self) -> Array:
-        return np.arange(len(self), dtype=float) * self.frame_time
-
-    @property
-    def duration(self) -> float:
-        return (len(self) - 1) * self.frame_time
+    def thinned(self) -> Self:
+        """A few hundred of its frames, which are enough to fit anything to."""
+        return self[:: 1 + len(self) // _FITTED_FRAMES]
 
     def to_world(self) -> tuple[Array, Array]:
         """Every joint's world rotation and position in every frame."""

@@ -6,8 +6,7 @@ import numpy as np
 
 from kinesuit.link.segments import Side
 from kinesuit.motion import quaternion
-from kinesuit.motion.angles import ANGLES, joint_angles
-from kinesuit.motion.pose import Motion
+from kinesuit.motion.angles import ANGLES, measured_degrees
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio.stage import Staging
@@ -32,12 +31,6 @@ GROUPS = _groups()
 """From a title such as "Knee bend" to its curves' labels and their keys in `ANGLES`."""
 
 
-def measured(motion: Motion) -> dict[str, Array]:
-    """In degrees, less the angles whose segments the motion lacks."""
-    radians = joint_angles(motion.rotations)
-    return {name: np.degrees(radians[name]) for name in ANGLES if ANGLES[name].segments <= motion.tracked}
-
-
 def curves(stage: Staging, clip: Clip, subject: Subject) -> dict[str, Array]:
     """Degrees in each frame, by label. A bone's are its rotation vector, in its parent's axes."""
     if isinstance(subject, int):
@@ -48,7 +41,7 @@ def curves(stage: Staging, clip: Clip, subject: Subject) -> dict[str, Array]:
         )
         turns = quaternion.normalise(near[:, 1:]) * np.degrees(2 * np.arccos(near[:, :1].clip(-1, 1)))
         return dict(zip("XYZ", turns.T, strict=True))
-    angles = measured(motion) if (motion := stage.motion(clip)) else {}
+    angles = measured_degrees(motion.rotations, motion.tracked) if (motion := stage.motion(clip)) else {}
     return {label: angles[name] for label, name in GROUPS[subject].items() if name in angles}
 
 

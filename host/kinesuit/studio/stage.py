@@ -19,7 +19,6 @@ from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import Clip, Skeleton
 from kinesuit.studio.upright import UP_AXES, find_up
 
-_FITTED_FRAMES = 400
 _SIZE = 1.8
 """Metres along the longest side of anything that is not a person."""
 
@@ -53,7 +52,7 @@ class Staging:
     @classmethod
     def fit(cls, clip: Clip, up: str | None = None) -> Self:
         """`up` overrules the guess for a skeleton that is not a humanoid."""
-        clip, skeleton = _thinned(clip), clip.skeleton
+        clip, skeleton = clip.thinned(), clip.skeleton
         usual = quaternion.mean(clip.rotations)
         usual *= np.copysign(1, usual[:, :1])
         try:
@@ -107,7 +106,7 @@ class Staging:
         return replace(motion, positions=motion.positions + self.shift)
 
     def framing(self, clip: Clip) -> Extent:
-        clip = _thinned(clip)
+        clip = clip.thinned()
         points = self.points(clip)[:, self.shown]
         if motion := self.motion(clip):  # The figure's head and hands can reach past the file's last joints.
             joints = anatomy.joint_positions(motion.rotations, motion.positions)
@@ -121,7 +120,7 @@ class Staging:
 
     def facing(self, clip: Clip) -> float:
         """Radians anticlockwise from north: the way that the hips mostly face, or an animal's head lies."""
-        clip = _thinned(clip)
+        clip = clip.thinned()
         if motion := self.motion(clip):
             x, y, _ = quaternion.rotate(motion.rotations[:, anatomy.INDEX[Segment.PELVIS]], quaternion.X).T
             return math.atan2(y.mean(), x.mean())
@@ -133,10 +132,6 @@ class Staging:
     def _unstaged(self, clip: Clip) -> Array:
         world, positions = clip.to_world()
         return np.hstack([positions, self.skeleton.end_positions(world, positions)])
-
-
-def _thinned(clip: Clip) -> Clip:
-    return clip[:: 1 + len(clip) // _FITTED_FRAMES]
 
 
 def _body(clip: Clip) -> list[int]:

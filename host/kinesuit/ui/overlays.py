@@ -9,7 +9,7 @@ import numpy as np
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.pose import Pose
-from kinesuit.sources.feed import Feed
+from kinesuit.sources.feed import Feed, SensorStatus
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
@@ -43,9 +43,7 @@ def header(hud: Hud, title: str, feed: Feed | None = None) -> None:
     if feed.update.link_fault:
         banner = content_box(hud).place(600, 132, down=1)
         hud.panel(banner, theme.FAULT)
-        hud.text(
-            "No link to the suit", (half, banner.y + 34), theme.HEADING, theme.INK, align=CENTRE, bold=True
-        )
+        hud.centred("No link to the suit", (half, banner.y + 34), theme.HEADING, theme.INK)
         words = Box(banner.x + 16, banner.y + 62, banner.width - 32, 64)
         hud.paragraph(feed.update.link_fault, words, colour=theme.INK, align=CENTRE)
 
@@ -56,7 +54,7 @@ def source_label(hud: Hud, room: Box, label: str, simulated: bool, across: float
     pill = room.place(min(hud.text_width(label, size, bold=True), limit) + 32, room.height, across)
     hud.panel(pill, theme.WARNING if simulated else theme.PANEL, pill.height / 2)
     ink = theme.INK if simulated else theme.TEXT
-    hud.text(label, pill.centre, size, ink, align=CENTRE, bold=True, limit=limit)
+    hud.centred(label, pill.centre, size, ink, limit=limit)
 
 
 def key_hints(hud: Hud, hints: Mapping[str, str]) -> None:
@@ -66,7 +64,7 @@ def key_hints(hud: Hud, hints: Mapping[str, str]) -> None:
     for name, action in hints.items():
         cap = Box(x, y - 13, hud.text_width(name, size, bold=True) + 16, 26)
         hud.panel(cap, theme.PANEL, 7)
-        hud.text(name, cap.centre, size, align=CENTRE, bold=True)
+        hud.centred(name, cap.centre, size)
         x = cap.right + 24 + hud.text(action, (cap.right + 7, y), size)
 
 
@@ -84,10 +82,14 @@ def sensor_panel(hud: Hud, box: Box, feed: Feed) -> None:
     if not sensors:
         return
     for row, sensor in zip(titled_panel(hud, box, "Sensors", len(sensors)), sensors, strict=True):
-        colour, y, good = HEALTH[sensor.level], row.centre[1], sensor.level == "good"
-        hud.disc((row.x + 5, y), 5, colour, outline=0 if good else 2)
-        used = hud.text(sensor.detail, (row.right, y), 15, theme.DIM_TEXT if good else colour, align=RIGHT)
-        hud.text(sensor.name.capitalize(), (row.x + 18, y), theme.SMALL, limit=row.width - used - 22)
+        sensor_row(hud, row, sensor)
+
+
+def sensor_row(hud: Hud, row: Box, sensor: SensorStatus) -> None:
+    colour, y, good = HEALTH[sensor.level], row.centre[1], sensor.level == "good"
+    hud.disc((row.x + 5, y), 5, colour, outline=0 if good else 2)
+    used = hud.text(sensor.detail, (row.right, y), 15, theme.DIM_TEXT if good else colour, align=RIGHT)
+    hud.text(sensor.name.capitalize(), (row.x + 18, y), theme.SMALL, limit=row.width - used - 22)
 
 
 def portrait(window: Window, box: Box, pose: Pose, mirrored: bool = True) -> None:
@@ -119,24 +121,24 @@ def calibration(window: Window, feed: Feed, prompt: Prompt) -> None:
     empty_stage(window)
     content = content_box(window.hud)
     beside = content.place(content.width - _SENSORS_WIDTH - 16, content.height, across=1)
-    _prompt_card(window, prompt, beside if feed.update.sensors else content)
+    card = (beside if feed.update.sensors else content).place(916 if prompt.example else 640, 576)
+    prompt_card(window, prompt, card)
     sensor_panel(window.hud, content.place(_SENSORS_WIDTH, content.height, 0, 0), feed)
 
 
-def _prompt_card(window: Window, prompt: Prompt, within: Box) -> None:
+def prompt_card(window: Window, prompt: Prompt, card: Box) -> None:
     """What calibration needs of the wearer, large enough to read from across the room."""
     hud = window.hud
-    card = within.place(916 if prompt.example else 640, 576)
     hud.panel(card, theme.INK, 24)
     hud.panel(card, theme.CONTROL, 24, outline=2)
-    words = card.inset(40).place(440 if prompt.example else 560, 496, across=1)
+    words = card.inset(40).place(card.width - (476 if prompt.example else 80), card.height - 80, across=1)
     if prompt.example:
-        stage = card.inset(20).place(380, 536, across=0)
+        stage = card.inset(20).place(380, card.height - 40, across=0)
         hud.panel(stage, theme.HORIZON)
         portrait(window, stage, prompt.example)
     hud.text("CALIBRATION", (words.x, words.y + 8), theme.SMALL, theme.ACCENT, bold=True)
-    text = Box(words.x, words.y + 36, words.width, 270 if prompt.problem else 410)
+    text = Box(words.x, words.y + 36, words.width, words.height * (0.545 if prompt.problem else 0.827))
     used = hud.paragraph(prompt.text, text, theme.TITLE, bold=True) + 12
-    problem = Box(words.x, text.y + used, words.width, 428 - used)
+    problem = Box(words.x, text.y + used, words.width, words.height - 68 - used)
     hud.paragraph(prompt.problem, problem, theme.HEADING, theme.WARNING)
     hud.bar(words.place(words.width, 18, down=1), prompt.progress)

@@ -19,14 +19,11 @@ class Screen(Layer):
 
 
 class LiveScreen(Screen):
-    """A screen that follows a wearer. After `update`, what is new is in `feed.update`."""
+    """A screen that follows a wearer. Its `update` advances the feed."""
 
     def __init__(self, window: Window, feed: Feed) -> None:
         super().__init__(window)
         self.feed = feed
-
-    def update(self, elapsed: float) -> None:
-        self.feed.advance(elapsed)
 
     def on_key(self, symbol: int) -> None:
         if symbol == key.C:

@@ -1,17 +1,14 @@
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from kinesuit import app
-from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
+from kinesuit.cli.options.screen import Ending, launch, open_window, screen_options
 from kinesuit.cli.options.source import source_options
 from kinesuit.errors import KinesuitError
 from kinesuit.sources.choice import SourceChoice
-
-if TYPE_CHECKING:
-    from kinesuit.app.lessons import Record
 
 _COUNT = click.IntRange(1, 100)
 
@@ -49,14 +46,11 @@ def command(
         if record.problem:
             raise KinesuitError(record.problem)
         return
-    window, at_once = open_window(ending), request != app.lessons.Request() or ending.after is not None
-    from kinesuit.ui.screens.coach.picker import launch
-
-    with launch(window, source, account, request if at_once else None) as screen:
-        run_screen(screen, ending)
+    at_once = request != app.lessons.Request() or ending.after is not None
+    launch("coach.picker", open_window(ending), ending, source, account, request if at_once else None)
 
 
-def _results(record: "Record") -> dict[str, object]:
+def _results(record: "app.lessons.Record") -> dict[str, object]:
     repetitions = [
         {"set": r.set_number, "side": r.exercise.side, "start": round(r.start, 2)}
         | {"end": round(r.start + r.motion.duration, 2), "score": r.score.form, **r.score.to_data()}

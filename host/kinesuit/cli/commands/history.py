@@ -8,7 +8,8 @@ from kinesuit import app
 from kinesuit.cli.options import clinic as options
 from kinesuit.cli.options.values import NEW_FILE, Day
 from kinesuit.cli.terminal.observer import TERMINAL
-from kinesuit.cli.terminal.table import counted, print_table
+from kinesuit.cli.terminal.table import print_table
+from kinesuit.formats.words import counted
 
 
 @click.group("history", short_help="Show a player's results, or carry them to a clinician.")

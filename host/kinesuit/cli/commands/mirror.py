@@ -1,6 +1,6 @@
 import click
 
-from kinesuit.cli.options.screen import Ending, run_screen, screen_options, window_or_terminal
+from kinesuit.cli.options.screen import Ending, launch, screen_options, window_or_terminal
 from kinesuit.cli.options.source import source_options
 from kinesuit.sources.choice import SourceChoice
 
@@ -15,7 +15,4 @@ def command(source: SourceChoice, ending: Ending) -> None:
     """
     # The window comes first: it is slow to open, and a live source does not wait.
     if window := window_or_terminal(source, ending):
-        from kinesuit.ui.screens.mirror import launch
-
-        with launch(window, source) as screen:
-            run_screen(screen, ending)
+        launch("mirror", window, ending, source)

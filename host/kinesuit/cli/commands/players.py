@@ -1,7 +1,8 @@
 import click
 
 from kinesuit import app
-from kinesuit.cli.terminal.table import counted, print_table
+from kinesuit.cli.terminal.table import print_table
+from kinesuit.formats.words import counted
 
 
 @click.group("players", invoke_without_command=True, short_help="List, add, rename or delete players.")

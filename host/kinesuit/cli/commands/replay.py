@@ -6,7 +6,7 @@ from kinesuit import app
 from kinesuit.cli.options.firmware import firmware_options
 from kinesuit.cli.options.values import EXISTING_FILE, FOLDER
 from kinesuit.cli.terminal.observer import TERMINAL
-from kinesuit.cli.terminal.table import counted
+from kinesuit.formats.words import counted
 from kinesuit.link.settings import Settings
 
 

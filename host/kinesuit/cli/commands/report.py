@@ -6,7 +6,7 @@ import click
 from kinesuit import app
 from kinesuit.cli.options import clinic as options
 from kinesuit.cli.options.values import FOLDER, NEW_FILE, Day
-from kinesuit.cli.terminal.table import counted
+from kinesuit.formats.words import counted
 
 
 @click.command("report", short_help="Write a player's report, as one printable HTML file.")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from kinesuit import app
-from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
+from kinesuit.cli.options.screen import Ending, launch, open_window, screen_options
 from kinesuit.cli.options.source import source_options
 from kinesuit.cli.options.values import one_of
 from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
@@ -63,11 +63,4 @@ def command(
     options.choose_view(Viewpoint(view or options.view))
     options.steering = Steering(steering or options.steering)
     options.demonstration = ending.screenshot is not None if demo is None else demo
-    window = open_window(ending)
-    from kinesuit.clinic.store import Store
-    from kinesuit.ui.screens.snake.title import launch
-
-    with launch(
-        window, source, None if player is None else Store().players.find_or_add(player), options
-    ) as screen:
-        run_screen(screen, ending)
+    launch("snake.title", open_window(ending), ending, source, app.snake.player_named(player), options)

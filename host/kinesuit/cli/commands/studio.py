@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from kinesuit.cli.options.screen import Ending, open_window, run_screen, screen_options
+from kinesuit.cli.options.screen import Ending, launch, open_window, screen_options
 from kinesuit.cli.options.source import source_options
 from kinesuit.cli.options.values import EXISTING_FILE
 from kinesuit.sources.choice import SourceChoice
@@ -17,8 +17,4 @@ def command(file: Path | None, source: SourceChoice, ending: Ending) -> None:
 
     FILE is a BVH file. With --source as well, the source moves that file's skeleton.
     """
-    window = open_window(ending)
-    from kinesuit.ui.screens.studio.screen import launch
-
-    with launch(window, source, file) as screen:
-        run_screen(screen, ending)
+    launch("studio.screen", open_window(ending), ending, source, file)

@@ -7,7 +7,7 @@ import click
 from kinesuit import app
 from kinesuit.cli.options.values import EXISTING_FILE
 from kinesuit.cli.terminal.observer import TERMINAL
-from kinesuit.cli.terminal.table import counted
+from kinesuit.formats.words import counted
 
 semicolons_option = click.option(
     "--semicolons", is_flag=True, help="Write CSV for a spreadsheet that uses decimal commas."

@@ -2,14 +2,20 @@
 
 import functools
 from collections.abc import Callable
+from enum import IntEnum
 from typing import Any
 
 import click
 
+from kinesuit.cli.options.values import one_of
 from kinesuit.link.settings import DEFAULTS, choices
 from kinesuit.link.wire import messages
 
 _RATE = messages.LIMITS[messages.Setting.RATE]
+
+
+def _named(name: str, kind: type[IntEnum]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(f"--{name}", type=one_of(*choices(kind)), help=f"[default: {DEFAULTS[name]}]")
 
 
 def firmware_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -22,16 +28,8 @@ def firmware_options(command: Callable[..., None]) -> Callable[..., None]:
         metavar="F",
         help="What samples are fed to: hub, m7, node, node-cpython, or a board's port.",
     )
-    @click.option(
-        "--filter",
-        type=click.Choice(list(choices(messages.Filter)), False),
-        help=f"[default: {DEFAULTS['filter']}]",
-    )
-    @click.option(
-        "--detector",
-        type=click.Choice(list(choices(messages.Detector)), False),
-        help=f"[default: {DEFAULTS['detector']}]",
-    )
+    @_named("filter", messages.Filter)
+    @_named("detector", messages.Detector)
     @click.option(
         "--average-window",
         type=click.IntRange(1, messages.MAX_AVERAGE_WINDOW),

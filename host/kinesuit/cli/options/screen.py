@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -129,3 +130,9 @@ def run_screen(screen: "Screen", ending: Ending) -> None:
     """Run until the user leaves, presses Ctrl-C, or the time is up."""
     with suppress(KeyboardInterrupt):
         screen.window.play(screen, ending.after, ending.screenshot)
+
+
+def launch(module: str, window: "Window", ending: Ending, *arguments: object) -> None:
+    """Run the first screen of one of `ui.screens`, which can be imported only once there is a window."""
+    with import_module(f"kinesuit.ui.screens.{module}").launch(window, *arguments) as screen:
+        run_screen(screen, ending)

@@ -17,11 +17,7 @@ from kinesuit.sources.choice import KINDS_IN_WORDS, SourceChoice
 _CHOSEN = "source", "firmware", "settings", "pose", "calibrate"
 
 
-def _window(
-    _context: click.Context, _option: click.Parameter, text: str | None
-) -> tuple[float, float] | None:
-    if text is None:
-        return None
+def _window(text: str) -> tuple[float, float]:
     number = r"\s*(\d+(?:[.,]\d*)?)\s*"
     match = re.fullmatch(f"{number}[:-]{number}", text)
     start, end = (float(part.replace(",", ".")) for part in match.groups()) if match else (0, 0)
@@ -46,7 +42,7 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--calibrate",
         metavar="FROM:TO",
-        callback=_window,
+        type=_window,
         help="The seconds of a recording in which that pose is held.  [default: its first still seconds]",
     )
     @firmware_options

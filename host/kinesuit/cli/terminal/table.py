@@ -1,4 +1,4 @@
-"""Tables and counts in the terminal."""
+"""Tables in the terminal."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,3 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     if not console.is_terminal:
         console.width = 10_000
     console.print(table)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kinesuit.clinic.report.review import Review, grouped
 from kinesuit.clinic.wording import write_range
 from kinesuit.coach.log import Breach
+from kinesuit.formats.words import counted
 from kinesuit.motion.angles import ANGLES
 
 
@@ -25,11 +26,11 @@ def cautions(review: Review) -> Iterator[Caution]:
         yield _caution(text, [case[1:] for case in cases])._replace(is_breach=True)
     unchecked = ((angle, note) for note in review.notes for angle in note.log.unchecked)
     for angle, pairs in grouped(unchecked, lambda pair: pair[0]).items():
-        text = f"The limit on {ANGLES[angle].label} was unchecked in {_lessons(len(pairs))}"
+        text = f"The limit on {ANGLES[angle].label} was unchecked in {counted(len(pairs), 'lesson')}"
         text += ": no sensor measured it."
         yield _caution(text, [(note.exercise_name, note.time.date()) for _, note in pairs])
     if notes := [note for note in review.notes if note.log.unmeasured]:
-        text = f"{_lessons(len(notes))} went unmeasured: the sensors could not see the exercise."
+        text = f"{counted(len(notes), 'lesson')} went unmeasured: the sensors could not see the exercise."
         yield _caution(text, [(note.exercise_name, note.time.date()) for note in notes])
 
 
@@ -50,7 +51,3 @@ def _caution(text: str, occasions: list[tuple[str, date]]) -> Caution:
 
 def _times(count: int) -> str:
     return "once" if count == 1 else f"{count:,} times"
-
-
-def _lessons(count: int) -> str:
-    return f"{count:,} lesson{'s' * (count != 1)}"

@@ -29,12 +29,12 @@ class Chart:
     y_ticks: Ticks
     lines: Sequence[ChartLine]
     width: int
-    height: int
     marks: Ticks = ()
     """Labelled upright rules."""
     limits: Sequence[float] = ()
     """Level rules."""
 
+    height = 142
     left = 36
     top = 16
 

@@ -11,7 +11,7 @@ from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.scoring import align
 from kinesuit.coach.scoring.reference import Reference
 from kinesuit.errors import KinesuitError
-from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.angles import ANGLES, measured_degrees
 from kinesuit.motion.making.mirror import mirror_motion
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
@@ -75,10 +75,7 @@ def _curves(role: str, attempt: Attempt | None, motion: Motion, matched_to: Exer
         except KinesuitError:
             # Its sensors do not show the movement, so it can only be stretched evenly.
             moments = np.linspace(0, motion.duration, _POINTS)
-    angles = joint_angles(motion.sample(moments)[0])
-    degrees = {
-        name: np.degrees(angle) for name, angle in angles.items() if ANGLES[name].segments <= motion.tracked
-    }
+    degrees = measured_degrees(motion.sample(moments)[0], motion.tracked)
     return Curves(role, attempt, motion.duration, times, degrees)
 
 

@@ -68,19 +68,9 @@ def angle_chart(
     twins = {angle, mirror_name(angle)}
     shown = [(peer, name) for peer in peers for row in peer.rows for name in row if name in twins]
     y_ticks = _degree_ticks([limits, *(c.degrees.get(name, []) for peer, name in shown for c in peer.curves)])
-    across = len(comparison.rows[0])
-    return Chart(
-        clinical_name(angle) + next((way for end, way in _POSITIVE.items() if angle.endswith(end)), ""),
-        x_label,
-        (0, end),
-        ticks,
-        y_ticks,
-        lines,
-        _PAGE_WIDTH // across,
-        142,
-        marks,
-        limits,
-    )
+    title = clinical_name(angle) + next((way for part, way in _POSITIVE.items() if angle.endswith(part)), "")
+    width = _PAGE_WIDTH // len(comparison.rows[0])
+    return Chart(title, x_label, (0, end), ticks, y_ticks, lines, width, marks, limits)
 
 
 def clinical_name(angle: str) -> str:
@@ -114,17 +104,8 @@ def _over_time(
         ticks = [
             (float(n), str(review.numbers[attempts[n - 1].id])) for n in range(1, count + 1, 1 + count // 12)
         ]
-        return Chart(
-            f"{title}, by repetition number",
-            "",
-            (0.5, count + 0.5),
-            ticks,
-            y,
-            lines,
-            _PAGE_WIDTH // 2,
-            142,
-            marks,
-        )
+        span = 0.5, count + 0.5
+        return Chart(f"{title}, by repetition number", "", span, ticks, y, lines, _PAGE_WIDTH // 2, marks)
     changes = []
     for (_, before), (day, after) in pairwise(asked):
         if any(before.get(side, terms) != terms for side, terms in after.items()):
@@ -135,9 +116,7 @@ def _over_time(
     marks = sorted((dict(marks) | new_scorer).items())
     first, last = asked[0][0], asked[-1][0]
     span = (first.toordinal() - 0.5, last.toordinal() + 0.5)
-    return Chart(
-        f"{title}, by day", "", span, date_ticks(first, last), y, lines, _PAGE_WIDTH // 2, 142, marks
-    )
+    return Chart(f"{title}, by day", "", span, date_ticks(first, last), y, lines, _PAGE_WIDTH // 2, marks)
 
 
 def _asked(review: Review, attempts: Sequence[Attempt]) -> dict[str, tuple[str, object]]:

@@ -19,7 +19,7 @@ from kinesuit.clinic.report.priorities import priorities
 from kinesuit.clinic.report.review import RECENT_DAYS, Review, by_day, grouped
 from kinesuit.clinic.report.symmetry import Pair, pairs
 from kinesuit.clinic.store import Attempt, Due
-from kinesuit.formats.files import replacing
+from kinesuit.formats.files import write_file
 
 CALENDAR_WEEKS = 12
 
@@ -96,8 +96,7 @@ def write_page(review: Review, path: Path) -> None:
         priorities=priorities(review),
         sections=[_section(review, attempts) for attempts in review.exercises.values()],
     )
-    with replacing(path) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+    write_file(path, page)
 
 
 def _weeks(review: Review) -> Iterator[list[date]]:

@@ -15,8 +15,6 @@ from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import NO_PARENT, Clip, Skeleton
 
-_FITTED_FRAMES = 400
-
 
 @dataclass(frozen=True, eq=False)
 class HumanoidRig:
@@ -41,8 +39,7 @@ class HumanoidRig:
         A skeleton is enough if it rests in a posture, such as a T or an A. A clip also shows how the hinges
         bend and which way is up, and so serves for skeletons whose bones all lie along one axis.
         """
-        clip = source if isinstance(source, Clip) else Clip.at_rest(source)
-        clip = clip[:: 1 + len(clip) // _FITTED_FRAMES]
+        clip = source.thinned() if isinstance(source, Clip) else Clip.at_rest(source)
         skeleton = replace(clip.skeleton, offsets=np.median(clip.translations, axis=0))
         clip = replace(clip, skeleton=skeleton)
         joints = find_joints(skeleton, bone_map)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from arcade.gl import BufferDescription, Context
+from arcade.gl import Context
 
 from kinesuit.ui import shaders, theme
 from kinesuit.ui.render.camera import View
@@ -28,9 +28,6 @@ class Backdrop:
 
 class BackdropPainter:
     def __init__(self, context: Context) -> None:
-        def describe(name: str, points: object) -> BufferDescription:
-            return BufferDescription(context.buffer(data=np.array(points, "f4").tobytes()), "2f", [name])
-
         cell = [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)]
         net = np.array(list(np.ndindex(NET_COLUMNS, NET_ROWS)))[:, None] + cell
         corners = net / (NET_COLUMNS, NET_ROWS) * 2 - 1
@@ -38,8 +35,8 @@ class BackdropPainter:
         nearest_first = sorted(range(-far, far + 1), key=abs)
         ends = [((n, -far), (n, far), (-far, n), (far, n)) for n in nearest_first]
         self._context = context
-        self._net = context.geometry([describe("corner", corners)], mode=context.TRIANGLES)
-        self._lines = context.geometry([describe("end", ends)], mode=context.LINES)
+        self._net = context.geometry(shaders.vertices(context, corner=corners), mode=context.TRIANGLES)
+        self._lines = context.geometry(shaders.vertices(context, end=ends), mode=context.LINES)
         self._gradients = shaders.compile_program(context, "backdrop", "backdrop")
         self._tiles = shaders.compile_program(context, "tiles", "tiles")
 

@@ -1,7 +1,6 @@
 """Draws a `Scene`: backdrop, shadows, then solids."""
 
 from functools import cache
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -27,21 +26,16 @@ class _Upload:
     """A mesh on the graphics card."""
 
     def __init__(self, context: Context, mesh: Mesh) -> None:
-        def describe(name: str, values: Any, size: int) -> BufferDescription:
-            data = np.broadcast_to(values, (len(mesh.positions), size)).astype(np.float32).tobytes()
-            return BufferDescription(context.buffer(data=data), f"{size}f", [name])
-
         self.skinned = 0 if mesh.weights is None else 4 if mesh.weights[:, 2:].any() else 2
         """How many joints move a vertex."""
         self.placements = context.buffer(reserve=MOST_JOINTS * _PLACEMENT_BYTES, usage="stream")
-        content = [
-            describe("position", mesh.positions, 3),
-            describe("normal", mesh.normals, 3),
-            describe("colour", mesh.colours, 3),
-            describe("uv", mesh.uvs, 2),
-        ]
+        count = len(mesh.positions)
+        colours, uvs = np.broadcast_to(mesh.colours, (count, 3)), np.broadcast_to(mesh.uvs, (count, 2))
+        content = shaders.vertices(
+            context, position=mesh.positions, normal=mesh.normals, colour=colours, uv=uvs
+        )
         if self.skinned:
-            content += [describe("joints", mesh.joints, 4), describe("weights", mesh.weights, 4)]
+            content += shaders.vertices(context, joints=mesh.joints, weights=mesh.weights)
         else:
             names = ["row_x", "row_y", "row_z", "paint"]
             content.append(BufferDescription(self.placements, "4f 4f 4f 4f", names, instanced=True))

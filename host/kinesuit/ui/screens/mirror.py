@@ -39,7 +39,7 @@ class MirrorScreen(LiveScreen):
         self._angles_age = 0.0
 
     def update(self, elapsed: float) -> None:
-        super().update(elapsed)
+        self.feed.advance(elapsed)
         self.camera.follow(self.feed.pose.position, elapsed)
         self._angles_age += elapsed
         if self._angles_age >= READOUT_SECONDS:
@@ -95,13 +95,13 @@ class MirrorScreen(LiveScreen):
         stage = box.inset(12).place(box.width - 24, 320, down=0)
         hud.panel(stage, theme.HORIZON, 10)
         overlays.portrait(self.window, stage, posture.pose)
-        hud.text(posture.name, (box.centre[0], stage.bottom + 38), theme.HEADING, align=CENTRE, bold=True)
+        hud.centred(posture.name, (box.centre[0], stage.bottom + 38), theme.HEADING)
         words = Box(stage.x, stage.bottom + 68, stage.width, 64)
         hud.paragraph(posture.instruction, words, theme.BODY, theme.DIM_TEXT, align=CENTRE)
 
         centre, colour = (box.x + 66, box.bottom - 58), theme.GOOD if hold.done else theme.ACCENT
         hud.ring(centre, 32, hold.progress, colour)
-        hud.text(str(self.round.completed), centre, 28, align=CENTRE, bold=True)
+        hud.centred(str(self.round.completed), centre, 28)
         hud.text(readout.hold_words(hold), (box.x + 120, centre[1]), 30, colour, bold=True)
 
 

@@ -20,7 +20,10 @@ def set_uniforms(program: Program, **uniforms: object) -> None:
         program[name] = value.T.ravel().tolist() if isinstance(value, np.ndarray) else value
 
 
-def square(context: Context) -> BufferDescription:
-    """A triangle strip whose `corner` runs from -1 to 1."""
-    corners = np.array([-1, -1, 1, -1, -1, 1, 1, 1], np.float32)
-    return BufferDescription(context.buffer(data=corners.tobytes()), "2f", ["corner"])
+def vertices(context: Context, **attributes: object) -> list[BufferDescription]:
+    """A buffer for each attribute, whose last axis is that of one vertex."""
+    arrays = {name: np.asarray(values, np.float32) for name, values in attributes.items()}
+    return [
+        BufferDescription(context.buffer(data=array.tobytes()), f"{array.shape[-1]}f", [name])
+        for name, array in arrays.items()
+    ]

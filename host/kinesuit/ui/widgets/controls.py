@@ -11,7 +11,7 @@ from arcade import key
 
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
+from kinesuit.ui.widgets.hud import RIGHT, Hud
 from kinesuit.ui.widgets.layout import Box, Point
 
 ROW_HEIGHT = 48
@@ -69,7 +69,7 @@ class Controls:
         """True when clicked, or on Enter."""
         focused = self._claim(box)
         ink = self._face(box, focused)
-        self._hud.text(label, box.centre, size, ink, align=CENTRE, bold=True, limit=box.width - PADDING)
+        self._hud.centred(label, box.centre, size, ink, limit=box.width - PADDING)
         return self._clicked(box) or (focused and self._entered())
 
     def card(self, box: Box, title: str, detail: str) -> bool:

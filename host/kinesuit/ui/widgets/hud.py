@@ -36,7 +36,8 @@ class Hud:
         quads = BufferDescription(
             self._buffer, "4f 4f 2f 4f", ["box", "shape", "glyph", "colour"], instanced=True
         )
-        self._geometry = context.geometry([shaders.square(context), quads], mode=context.TRIANGLE_STRIP)
+        square = shaders.vertices(context, corner=[(-1, -1), (1, -1), (-1, 1), (1, 1)])
+        self._geometry = context.geometry([*square, quads], mode=context.TRIANGLE_STRIP)
         self._queue: list[bytes] = []
         self._typeset = lru_cache(maxsize=1024)(self._typeset_afresh)
         self.resize(layout.WIDTH, layout.HEIGHT)
@@ -108,6 +109,12 @@ class Hud:
         baseline = round(at[1] * self.scale + pixels * glyphs.CAPITAL_HEIGHT / 2)
         self._queue_text(text, x, baseline, pixels, bold, colour)
         return width / self.scale
+
+    def centred(
+        self, text: str, at: Point, size: float, colour: Colour = theme.TEXT, limit: float = math.inf
+    ) -> None:
+        """One line in bold, with its middle at `at`."""
+        self.text(text, at, size, colour, align=CENTRE, bold=True, limit=limit)
 
     def paragraph(
         self,

@@ -30,12 +30,13 @@ class Plot:
         across = np.interp(np.asarray(x, float), self.x_range, (box.x, box.right))
         return np.stack([across, np.interp(np.asarray(y, float), self.y_range, (box.bottom, box.y))], axis=-1)
 
-    def grid(self, levels: Iterable[float], unit: str = "") -> None:
+    def grid(self, levels: Iterable[float], unit: str = "", size: float = theme.SMALL) -> None:
         """Level lines, labelled to the left of the box."""
         for level in levels:
             y = float(self.points(0, level)[1])
             self.hud.panel(Box(self.box.x, y - 0.5, self.box.width, 1), theme.CONTROL)
-            self.hud.text(f"{level:g}{unit}", (self.box.x - 8, y), theme.SMALL, theme.DIM_TEXT, align=RIGHT)
+            label = f"{level:g}{unit}".replace("-", "−")
+            self.hud.text(label, (self.box.x - 8, y), size, theme.DIM_TEXT, align=RIGHT)
 
     def line(self, x: ArrayLike, y: ArrayLike, colour: Colour = theme.ACCENT) -> None:
         """Of a long series, each short stretch's lowest and highest values are drawn, so peaks survive."""

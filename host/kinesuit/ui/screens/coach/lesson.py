@@ -15,8 +15,7 @@ from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
 from kinesuit.ui.screens.coach.stage import Stage
 from kinesuit.ui.screens.coach.summary import SummaryScreen
-from kinesuit.ui.widgets.hud import CENTRE, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, Box, Hud
 from kinesuit.ui.window import Window
 
 _KEYS = {"Space": "Skip", "P": "Pause"} | overlays.LIVE_KEYS | {"Drag": "Orbit", "Esc": "End"}
@@ -48,7 +47,7 @@ class LessonScreen(LiveScreen):
 
     def update(self, elapsed: float) -> None:
         # A suit drops the poses of a stall, and a repetition needs them, so a short one is hidden from it.
-        super().update(min(elapsed, _LONGEST_FRAME) if elapsed < _LONGEST_STALL else elapsed)
+        self.feed.advance(min(elapsed, _LONGEST_FRAME) if elapsed < _LONGEST_STALL else elapsed)
         lesson = self.lesson
         self._hear(lesson.advance(self.feed.update))
         self._session.onlooker(lesson)

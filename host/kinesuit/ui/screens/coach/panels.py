@@ -17,8 +17,7 @@ from kinesuit.motion.angles import ANGLES
 from kinesuit.motion.making.mirror import mirror_name
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 
 WIDTH = 232
 CARD_HEIGHT = 250
@@ -37,6 +36,11 @@ def label(hud: Hud, box: Box, text: str, colour: Colour = theme.DIM_TEXT) -> Non
     hud.text(text.upper(), (box.x + 18, box.y + 24), 14, colour, bold=True, limit=box.width - 36)
 
 
+def card(hud: Hud, box: Box, title: str, colour: Colour = theme.DIM_TEXT) -> None:
+    hud.panel(box)
+    label(hud, box, title, colour)
+
+
 def modes(hud: Hud, current: str) -> None:
     """Where the lesson has got to, at the right of the key hints."""
     x = hud.box.width - theme.MARGIN
@@ -44,22 +48,19 @@ def modes(hud: Hud, current: str) -> None:
         width = hud.text_width(name, theme.SMALL, bold=True) + 26
         pill, lit = Box(x - width, hud.box.height - 45, width, 30), name == current
         hud.panel(pill, theme.ACCENT if lit else theme.PANEL)
-        hud.text(
-            name, pill.centre, theme.SMALL, theme.INK if lit else theme.DIM_TEXT, align=CENTRE, bold=True
-        )
+        hud.centred(name, pill.centre, theme.SMALL, theme.INK if lit else theme.DIM_TEXT)
         x = pill.x - 6
 
 
 def counter(hud: Hud, box: Box, lesson: Lesson) -> None:
     exercise, tally, x = lesson.exercise, lesson.tally, box.centre[0]
-    hud.panel(box)
-    label(hud, box, "Repetitions" if lesson.self_paced else "Rounds")
+    card(hud, box, "Repetitions" if lesson.self_paced else "Rounds")
     number, rest = str(tally.turns), f"/{exercise.repetitions}"
     size = 104 if len(number + rest) < 5 else 76
     left = x - (hud.text_width(number, size, bold=True) + hud.text_width(rest, 44, bold=True)) / 2
     left += hud.text(number, (left, box.y + 92), size, bold=True)
     hud.text(rest, (left + 2, box.y + 92 + (size - 44) * 0.345), 44, theme.DIM_TEXT, bold=True)
-    hud.text(f"Set {tally.set_number} of {exercise.sets}", (x, box.y + 166), 32, align=CENTRE, bold=True)
+    hud.centred(f"Set {tally.set_number} of {exercise.sets}", (x, box.y + 166), 32)
     words, colour = exercise.levels[0].name, theme.DIM_TEXT
     if isinstance(latest := lesson.latest, Repetition):
         words, colour = f"Last form {latest.score.form:.0f}", grade(latest.score.form)
@@ -109,26 +110,24 @@ def _judged_words(reference: Reference, unchecked: tuple[str, ...]) -> list[tupl
 def own_pace(hud: Hud, box: Box, lesson: Lesson) -> None:
     """A ring that fills as the player goes, and turns green once the movement will count."""
     progress, x = max(lesson.progress, 0), box.centre[0]
-    hud.panel(box)
-    label(hud, box, "Range")
+    card(hud, box, "Range")
     hud.ring((x, box.y + 112), 62, min(progress, 1), theme.GOOD if progress >= COUNTS else theme.ACCENT)
-    hud.text(f"{5 * round(20 * progress)}%", (x, box.y + 112), 32, align=CENTRE, bold=True)
-    hud.text("Your own pace", (x, box.y + 214), theme.BODY, theme.ACCENT, align=CENTRE, bold=True)
+    hud.centred(f"{5 * round(20 * progress)}%", (x, box.y + 112), 32)
+    hud.centred("Your own pace", (x, box.y + 214), theme.BODY, theme.ACCENT)
 
 
 def milestone(hud: Hud, box: Box, run: Run, phase: Phase) -> None:
     (stop, start, end), x = run.stay, box.centre[0]
-    hud.panel(box)
-    label(hud, box, f"Milestone {run.index + 1} of {len(run.stays)}")
+    card(hud, box, f"Milestone {run.index + 1} of {len(run.stays)}")
     centre, colour = (x, box.y + 102), theme.GOOD if run.holding else theme.ACCENT
     hud.ring(centre, 50, (run.clock - start) / max(end - start, TICK) if run.holding else 0, colour)
     if stop.hold:
         seconds = stop.hold if phase is Phase.WATCH else end - max(run.clock, start)
-        hud.text(str(math.ceil(seconds - 1e-6)), centre, 56, align=CENTRE, bold=True)
+        hud.centred(str(math.ceil(seconds - 1e-6)), centre, 56)
     size = 32 if hud.text_width(stop.name, 32, bold=True) < box.width - 16 else theme.BODY
-    hud.text(stop.name, (x, box.y + 186), size, align=CENTRE, bold=True, limit=box.width - 12)
+    hud.centred(stop.name, (x, box.y + 186), size, limit=box.width - 12)
     words = "Watch" if phase is Phase.WATCH else "Hold it" if run.holding else "Follow"
-    hud.text(words, (x, box.y + 223), 30, colour, align=CENTRE, bold=True)
+    hud.centred(words, (x, box.y + 223), 30, colour)
 
 
 def interval(hud: Hud, box: Box, lesson: Lesson) -> None:
@@ -138,9 +137,9 @@ def interval(hud: Hud, box: Box, lesson: Lesson) -> None:
     title, x = "Other side" if changing else titles.get(lesson.phase, "Get ready"), box.centre[0]
     counting = lesson.countdown and lesson.phase is not Phase.PAUSED
     hud.panel(box)
-    hud.text(title, (x, box.y + 50 if counting else box.centre[1]), 40, align=CENTRE, bold=True)
+    hud.centred(title, (x, box.y + 50 if counting else box.centre[1]), 40)
     if counting:
-        hud.text(str(lesson.countdown), (x, box.y + 156), 150, theme.ACCENT, align=CENTRE, bold=True)
+        hud.centred(str(lesson.countdown), (x, box.y + 156), 150, theme.ACCENT)
 
 
 def gauges(hud: Hud, box: Box, readings: Sequence[Reading]) -> None:
@@ -168,8 +167,8 @@ def notice(hud: Hud, within: Box, title: str, detail: str = "", count: int = 0, 
     card = within.place(620 if detail else 300, 96 + 100 * bool(detail) + 120 * bool(count))
     colour = theme.WARNING if alarm else theme.TEXT
     hud.panel(card, theme.PANEL, 24)
-    hud.text(title, (card.centre[0], card.y + 50), theme.TITLE, colour, align=CENTRE, bold=True)
+    hud.centred(title, (card.centre[0], card.y + 50), theme.TITLE, colour)
     hud.paragraph(detail, Box(card.x + 20, card.y + 92, card.width - 40, 92), theme.HEADING, align=CENTRE)
     if count:
         at = card.centre[0], card.bottom - 70
-        hud.text(str(count), at, theme.HUGE, theme.ACCENT, align=CENTRE, bold=True)
+        hud.centred(str(count), at, theme.HUGE, theme.ACCENT)

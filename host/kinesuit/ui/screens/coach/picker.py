@@ -15,8 +15,7 @@ from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.lesson import LessonScreen
 from kinesuit.ui.screens.coach.report_button import ReportButton
 from kinesuit.ui.screens.coach.stage import Stage
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 from kinesuit.ui.window import Window
 
 _KEYS = {"↑ ↓": "Choose", "Tab": "Options", "← →": "Change", "Enter": "Start"} | overlays.WINDOW_KEYS
@@ -53,8 +52,7 @@ class PickerScreen(Screen):
         middle = Box(listed.right, content.y, card.x - listed.right, content.height)
         moment = self._time % (exercise.motion.duration + _PAUSE_SECONDS)
         self._stage.draw(middle.inset(6), exercise, exercise.motion.pose_at(moment))
-        hud.panel(listed)
-        panels.label(hud, listed, f"Exercises for {self._pupil.name}")
+        panels.card(hud, listed, f"Exercises for {self._pupil.name}")
         rows = Box(listed.x + 12, listed.y + 44, listed.width - 24, listed.height - 46)
         index, chosen = self.controls.choice(rows, self._rows, self.index)
         # A click shows an exercise, and a second click starts it.
@@ -124,8 +122,7 @@ class PickerScreen(Screen):
 
     def _draw_card(self, hud: Hud, box: Box) -> bool:
         entry, exercise = self.entries[self.index], self._shown
-        hud.panel(box)
-        panels.label(hud, box, "Your programme" if isinstance(entry, Due) else exercise.kind, theme.ACCENT)
+        panels.card(hud, box, "Your programme" if isinstance(entry, Due) else exercise.kind, theme.ACCENT)
         inner = box.inset(18)
         hud.paragraph(exercise.name, Box(inner.x, box.y + 38, inner.width, 46), theme.HEADING, bold=True)
         colour = theme.WARNING if self._refusal else theme.DIM_TEXT

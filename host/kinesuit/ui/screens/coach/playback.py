@@ -14,9 +14,7 @@ from kinesuit.ui.audio import voice
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.stage import Stage
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
-from kinesuit.ui.widgets.plot import Plot
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud, Plot
 from kinesuit.ui.window import Window
 
 _KEYS = {"Space": "Pause", "← →": "Seek", "N": "Next repetition", "Drag": "Orbit", "Esc": "Summary"}
@@ -90,14 +88,11 @@ class PlaybackScreen(Screen):
 
     def _draw_scores(self, hud: Hud, box: Box) -> None:
         replay, score = self._replay, self._replay.score
-        hud.panel(box)
-        panels.label(hud, box, f"Repetition {self.number + 1} of {len(self._record.repetitions)}")
+        panels.card(hud, box, f"Repetition {self.number + 1} of {len(self._record.repetitions)}")
         columns = Box(box.x + 8, box.y + 44, box.width - 16, 90).columns(3)
         for column, name in zip(columns, ("form", "timing", "smoothness"), strict=True):
             value, x = getattr(score, name), column.centre[0]
-            hud.text(
-                f"{value:.0f}", (x, column.y + 28), theme.TITLE, panels.grade(value), align=CENTRE, bold=True
-            )
+            hud.centred(f"{value:.0f}", (x, column.y + 28), theme.TITLE, panels.grade(value))
             hud.text(name.capitalize(), (x, column.y + 70), theme.SMALL, theme.DIM_TEXT, align=CENTRE)
         stretch = next((s for s in score.stretches if self.time <= s.end), score.stretches[-1])
         row = Box(box.x + 18, box.y + 140, box.width - 36, 38)

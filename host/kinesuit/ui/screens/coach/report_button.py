@@ -5,8 +5,7 @@ import webbrowser
 
 from kinesuit.app.lessons import Pupil
 from kinesuit.errors import KinesuitError, explain
-from kinesuit.ui.widgets.controls import Controls
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import Box, Controls
 
 
 class ReportButton:

@@ -19,8 +19,7 @@ from kinesuit.ui.render import figure
 from kinesuit.ui.render.backdrop import Backdrop
 from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
 from kinesuit.ui.render.scene import Scene
-from kinesuit.ui.widgets.hud import CENTRE
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import Box
 from kinesuit.ui.window import Window
 
 _MOST_TURN = math.radians(58)
@@ -123,7 +122,7 @@ class Stage:
         for name, pose, colour in names:
             clip = to_clip @ (*pose.position[:2], 0, 1)
             x = round((clip[0] / clip[3] + 1) * hud.box.width / 2)
-            hud.text(name, (x, box.bottom - 14), theme.BODY, colour, align=CENTRE, bold=True)
+            hud.centred(name, (x, box.bottom - 14), theme.BODY, colour)
 
     @property
     def _turn(self) -> float:

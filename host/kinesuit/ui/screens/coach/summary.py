@@ -17,8 +17,7 @@ from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
 from kinesuit.ui.screens.coach.report_button import ReportButton
-from kinesuit.ui.widgets.hud import CENTRE, RIGHT, Hud
-from kinesuit.ui.widgets.layout import Box
+from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 from kinesuit.ui.window import Window
 
 NEXT_SECONDS = 25.0
@@ -123,8 +122,7 @@ class SummaryScreen(Screen):
 
     def _draw_scores(self, hud: Hud, box: Box, outcome: Outcome) -> None:
         record, plan = self.record, self.record.assignment.plan
-        hud.panel(box)
-        panels.label(hud, box, f"{plan.done_before + len(self._scores)} of {plan.total} repetitions")
+        panels.card(hud, box, f"{plan.done_before + len(self._scores)} of {plan.total} repetitions")
         if record.saved == len(self._scores):
             saved = f"Saved {'as simulated ' * record.pupil.simulated}for {record.pupil.name}"
             hud.text(saved, (box.right - 18, box.y + 24), 15, theme.DIM_TEXT, align=RIGHT, limit=290)
@@ -132,8 +130,8 @@ class SummaryScreen(Screen):
         for column, name in zip(columns, ("form", "timing", "smoothness"), strict=True):
             value, centre = getattr(outcome, name), (column.centre[0], column.y + 68)
             hud.ring(centre, 58, value / 100, panels.grade(value))
-            hud.text(f"{value:.0f}", centre, theme.TITLE, align=CENTRE, bold=True)
-            hud.text(name.capitalize(), (centre[0], column.y + 158), theme.BODY, align=CENTRE, bold=True)
+            hud.centred(f"{value:.0f}", centre, theme.TITLE)
+            hud.centred(name.capitalize(), (centre[0], column.y + 158), theme.BODY)
         panels.label(hud, box._replace(y=box.y + 232), "Form in each repetition")
         chart = Box(box.x + 18, box.y + 296, box.width - 36, box.height - 314)
         chart = chart._replace(width=min(chart.width, 64 * len(self._scores)))
@@ -145,8 +143,7 @@ class SummaryScreen(Screen):
                 hud.text(f"{score.form:.0f}", (bar.centre[0], bar.y - 12), 15, align=CENTRE)
 
     def _draw_advice(self, hud: Hud, box: Box, outcome: Outcome) -> None:
-        hud.panel(box)
-        panels.label(hud, box, "What most needs work")
+        panels.card(hud, box, "What most needs work")
         x, width, y = box.x + 18, box.width - 36, box.y + 68
         if not outcome.faults:
             hud.text("No faults found.", (x, y), theme.HEADING, theme.GOOD, bold=True)
@@ -168,15 +165,11 @@ class SummaryScreen(Screen):
             "Partial": log.partial,
             "Milestones missed": sum(len(r.missed) for r in self.record.repetitions),
         }
-        return [
-            *(
-                [f"Your {ANGLES[worst.angle].label} went {worst.excess:.0f}° past its limit."]
-                if worst
-                else []
-            ),
-            *(f"Limit unchecked: {ANGLES[angle].label}." for angle in log.unchecked),
-            *(f"{name}: {count}." for name, count in counts.items() if count),
-        ]
+        notes = (
+            [f"Your {ANGLES[worst.angle].label} went {worst.excess:.0f}° past its limit."] if worst else []
+        )
+        notes += [f"Limit unchecked: {ANGLES[angle].label}." for angle in log.unchecked]
+        return notes + [f"{name}: {count}." for name, count in counts.items() if count]
 
     def _level_words(self) -> str:
         assignment = self.record.assignment

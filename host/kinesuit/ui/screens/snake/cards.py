@@ -16,7 +16,7 @@ def card(hud: Hud, box: Box, title: str, colour: Colour = theme.TEXT) -> Box:
     """Returns the room under the title."""
     hud.panel(box, theme.faded(theme.INK, 0.94), 24)
     hud.panel(box, theme.CONTROL, 24, outline=2)
-    hud.text(title, (box.centre[0], box.y + 54), theme.TITLE, colour, align=CENTRE, bold=True)
+    hud.centred(title, (box.centre[0], box.y + 54), theme.TITLE, colour)
     return Box(box.x + 32, box.y + 100, box.width - 64, box.height - 128)
 
 
@@ -38,9 +38,9 @@ def summary(hud: Hud, box: Box, session: PlaySession, result: KeptScore, best: i
     cause = "You ran into the wall" if game.obstacle == "wall" else "You ran into your tail"
     hud.text(cause, (middle, box.y + 6), colour=theme.DIM_TEXT, align=CENTRE)
     colour = theme.WARNING if result.record else theme.TEXT
-    hud.text(f"{game.score:,}", (middle, box.y + 80), 96, colour, align=CENTRE, bold=True)
+    hud.centred(f"{game.score:,}", (middle, box.y + 80), 96, colour)
     if result.record:
-        hud.text("Your best yet!", (middle, box.y + 146), 28, theme.WARNING, align=CENTRE, bold=True)
+        hud.centred("Your best yet!", (middle, box.y + 146), 28, theme.WARNING)
     elif best and not result.note:
         hud.text(f"Your best is {best:,}", (middle, box.y + 146), colour=theme.DIM_TEXT, align=CENTRE)
     hud.paragraph(
@@ -53,7 +53,7 @@ def summary(hud: Hud, box: Box, session: PlaySession, result: KeptScore, best: i
         "Best jump": centimetres(session.best_height or None),
     }
     for column, (name, value) in zip(box.columns(len(figures)), figures.items(), strict=True):
-        hud.text(value, (column.centre[0], box.y + 200), 30, align=CENTRE, bold=True)
+        hud.centred(value, (column.centre[0], box.y + 200), 30)
         hud.text(name, (column.centre[0], box.y + 232), theme.SMALL, theme.DIM_TEXT, align=CENTRE)
 
 
@@ -68,14 +68,7 @@ def score_table(
         lit, y = entry == marked, row.centre[1]
         hud.panel(row, theme.ACCENT if lit else theme.faded(theme.CONTROL, 0.6), 9)
         ink, dim = (theme.INK, theme.INK) if lit else (theme.TEXT, theme.DIM_TEXT)
-        hud.text(
-            str(place + 1),
-            (row.x + 20, y),
-            20,
-            dim if place or lit else theme.WARNING,
-            align=CENTRE,
-            bold=True,
-        )
+        hud.centred(str(place + 1), (row.x + 20, y), 20, dim if place or lit else theme.WARNING)
         hud.text(entry.player.name, (row.x + 42, y), 20, ink, limit=row.width - 230)
         hud.text(f"{entry.played.day} {entry.played:%b %Y}", (row.right - 92, y), 15, dim, align=RIGHT)
         hud.text(f"{entry.score:,}", (row.right - 12, y), 22, ink, align=RIGHT, bold=True)

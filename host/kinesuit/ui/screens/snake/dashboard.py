@@ -12,7 +12,7 @@ from kinesuit.ui import theme
 from kinesuit.ui.screens.snake.world import models
 from kinesuit.ui.screens.snake.world.animation import Animation
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud, Point
+from kinesuit.ui.widgets import RIGHT, Box, Hud, Point
 
 NOTICE_SECONDS = 1.8
 _MAP_POINTS = 260
@@ -31,10 +31,8 @@ def shout(
 ) -> None:
     """Centred, with a shadow so that it can be read over anything."""
     opacity, drop = round(opacity, 1), max(size / 22, 2)
-    hud.text(
-        text, (at[0], at[1] + drop), size, theme.faded(theme.INK, 0.7 * opacity), align=CENTRE, bold=True
-    )
-    hud.text(text, at, size, theme.faded(colour, opacity), align=CENTRE, bold=True)
+    hud.centred(text, (at[0], at[1] + drop), size, theme.faded(theme.INK, 0.7 * opacity))
+    hud.centred(text, at, size, theme.faded(colour, opacity))
 
 
 def score_panel(hud: Hud, box: Box, game: Game, best: int) -> None:
@@ -100,7 +98,7 @@ def warning(hud: Hud, box: Box, game: Game) -> None:
     """It wants 440 × 112. The bar is the time left."""
     hud.panel(box, theme.FAULT)
     words = "Wall! Turn away" if game.obstacle == "wall" else "Tail! Jump or turn"
-    hud.text(words, (box.centre[0], box.y + 42), 42, theme.INK, align=CENTRE, bold=True)
+    hud.centred(words, (box.centre[0], box.y + 42), 42, theme.INK)
     hud.bar(box.inset(20).place(box.width - 40, 14, down=1), 1 - game.danger, theme.TEXT)
 
 
@@ -114,5 +112,5 @@ def notices(hud: Hud, at: Point, shown: list[Notice]) -> None:
 def countdown(hud: Hud, centre: Point, seconds: float) -> None:
     hud.disc(centre, 104, theme.PANEL)
     hud.ring(centre, 84, seconds % 1 or 1)
-    hud.text(str(max(math.ceil(seconds), 1)), centre, theme.HUGE, align=CENTRE, bold=True)
+    hud.centred(str(max(math.ceil(seconds), 1)), centre, theme.HUGE)
     shout(hud, "Look straight ahead", (centre[0], centre[1] + 140), theme.HEADING)

@@ -46,7 +46,8 @@ class SnakeKit:
         view = View(cameras.circling(self.background), perspective(hud.box.aspect, cameras.CHASE_FIELD))
         self.stage.draw(self.stage.scene(self.background, view), view)
 
-    def draw_source(self, hud: Hud, within: Box, across: float, down: float, note: str = "") -> None:
+    def draw_source(self, hud: Hud, within: Box, across: float, down: float) -> None:
+        note = "demonstration" if self.options.demonstration else ""
         label = " · ".join(filter(None, [self.sensors.label, note]))
         overlays.source_label(
             hud, within.place(512, 34, across, down), label, self.scorebook.simulated, across

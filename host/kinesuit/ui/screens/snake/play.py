@@ -4,7 +4,7 @@ from arcade import key
 
 from kinesuit.snake.game import GameCue
 from kinesuit.snake.options import EYE_DISTANCES, Viewpoint
-from kinesuit.snake.session import GamePhase
+from kinesuit.snake.session import COUNTDOWN_SECONDS, GamePhase
 from kinesuit.ui import theme
 from kinesuit.ui.screens.snake import cards, dashboard
 from kinesuit.ui.screens.snake.dashboard import Notice
@@ -105,10 +105,7 @@ class PlayScreen(SnakeScreen):
     def _start(self) -> None:
         """Now, or as soon as the sensor is there."""
         session = self.kit.session
-        if self.kit.options.demonstration:
-            session.start(countdown=0)
-        else:
-            session.start()
+        session.start(0 if self.kit.options.demonstration else COUNTDOWN_SECONDS)
         self._starting = session.phase is GamePhase.READY
 
     def _take_over(self) -> None:

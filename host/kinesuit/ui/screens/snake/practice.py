@@ -73,7 +73,7 @@ class PracticeScreen(SnakeScreen):
                 hud.panel(Box(left - 1, area.y, 2, area.height), theme.WARNING, 0)
                 measured = f"{centimetres(jump.height)} · {_milliseconds(jump.flight)}"
                 at = min(max((left + right) / 2, area.x + 70), area.right - 60), area.y - 13
-                hud.text(measured if jump.flight else "Jump", at, 16, theme.WARNING, align=CENTRE, bold=True)
+                hud.centred(measured if jump.flight else "Jump", at, 16, theme.WARNING)
         if len(log.trace) > 1:
             plot.line(*np.array(log.trace).T)
         if words := self.kit.sitting.advice or (
@@ -88,9 +88,7 @@ class PracticeScreen(SnakeScreen):
             best = f"BEST {centimetres(self.log.best_height)}"
             hud.text(best, (box.right - 18, box.y + 26), 14, theme.DIM_TEXT, align=RIGHT, bold=True)
         height = centimetres(jump.height) if jump and jump.flight else "Jumped" if jump else "Jump!"
-        hud.text(
-            height, (middle, box.y + 104), 88, theme.WARNING if jump else theme.TEXT, align=CENTRE, bold=True
-        )
+        hud.centred(height, (middle, box.y + 104), 88, theme.WARNING if jump else theme.TEXT)
         if jump and jump.flight:
             hud.text(f"{_milliseconds(jump.flight)} in the air", (middle, box.y + 178), 28, align=CENTRE)
 

@@ -1,6 +1,7 @@
 """The options, and adding a player."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
 from kinesuit.errors import KinesuitError
@@ -29,13 +30,15 @@ def spoken(name: str) -> str:
     return name.replace("-", " ").capitalize()
 
 
+def _choose(controls: Controls, box: Box, label: str, values: Sequence[Value], value: Value) -> Value:
+    words = [spoken(each) if isinstance(each, str) else f"{each} mm" for each in values]
+    return values[controls.option(box, label, words, values.index(value))]
+
+
 def detector_option(controls: Controls, box: Box, sensors: Sensors) -> None:
     """Drawn only where there is firmware to set."""
     if sensors.detector:
-        names = list(DETECTORS)
-        chosen = names[
-            controls.option(box, "Jump detector", [*map(spoken, names)], names.index(sensors.detector))
-        ]
+        chosen = _choose(controls, box, "Jump detector", list(DETECTORS), sensors.detector)
         if chosen != sensors.detector:
             sensors.choose_detector(chosen)
 
@@ -47,23 +50,17 @@ class SettingsScreen(MenuPage):
         self._typed = self._problem = ""
 
     def draw(self, hud: Hud) -> None:
-        kit, options = self.kit, self.kit.options
+        kit, options, choose = self.kit, self.kit.options, partial(_choose, self.controls)
         kit.draw_background(hud)
         room = cards.card(hud, hud.box.place(1080, 560, down=0.4), "Player and options")
         left, right = (column._replace(height=290).rows(5, 10) for column in room.columns(2, 24))
         self._draw_player(*left[:2])
-        options.choose_view(self._choose(left[2], "View", list(Viewpoint), options.view))
-        options.steering = self._choose(left[3], "Steering", list(Steering), options.steering)
-        options.sound = (
-            self._choose(left[4], "Sound", ["off", "on"], "on" if options.sound else "off") == "on"
-        )
-        options.eye_distance = self._choose(
-            right[0], "Stereo: eye distance", EYE_DISTANCES, options.eye_distance
-        )
-        options.screen_width = self._choose(
-            right[1], "Stereo: screen width", SCREEN_WIDTHS, options.screen_width
-        )
-        options.lens = self._choose(right[2], "Stereo: lenses", list(LENSES), options.lens)
+        options.choose_view(choose(left[2], "View", list(Viewpoint), options.view))
+        options.steering = choose(left[3], "Steering", list(Steering), options.steering)
+        options.sound = choose(left[4], "Sound", ["off", "on"], "on" if options.sound else "off") == "on"
+        options.eye_distance = choose(right[0], "Stereo: eye distance", EYE_DISTANCES, options.eye_distance)
+        options.screen_width = choose(right[1], "Stereo: screen width", SCREEN_WIDTHS, options.screen_width)
+        options.lens = choose(right[2], "Stereo: lenses", list(LENSES), options.lens)
         detector_option(self.controls, right[3], kit.sensors)
         about = DETECTORS.get(kit.sensors.detector, "")
         hud.paragraph(about, right[4].inset(2), theme.SMALL, theme.DIM_TEXT)
@@ -88,7 +85,3 @@ class SettingsScreen(MenuPage):
                 self._names, self._typed, self._problem = book.names(), "", ""
             except KinesuitError as error:
                 self._problem = str(error)
-
-    def _choose(self, box: Box, label: str, values: Sequence[Value], value: Value) -> Value:
-        words = [spoken(each) if isinstance(each, str) else f"{each} mm" for each in values]
-        return values[self.controls.option(box, label, words, values.index(value))]

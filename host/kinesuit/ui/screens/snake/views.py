@@ -29,11 +29,11 @@ class PlayView:
         self.best = 0
         self.result = KeptScore()
         self.table: list[HighScore] = []
-        self._rig, self._controls = kit, controls
+        self._kit, self._controls = kit, controls
 
     def draw(self, hud: Hud) -> str:
         """Returns the label of any button that was pressed."""
-        kit, session, animation = self._rig, self._rig.session, self.animation
+        kit, session, animation = self._kit, self._kit.session, self.animation
         if kit.options.view is Viewpoint.STEREO:
             between_eyes = cameras.riding(animation, session.looking, session.gaze.tilt())
             scene = kit.stage.scene(animation, View(between_eyes, stereo.PROJECTION), riding=True)
@@ -49,15 +49,11 @@ class PlayView:
         kit.stage.draw(kit.stage.scene(animation, view, riding), view)
         if not session.game.lost:
             self._draw_dashboard(hud)
-        kit.draw_source(hud, hud.box.inset(theme.MARGIN), 0.5, 0, self._note)
+        kit.draw_source(hud, hud.box.inset(theme.MARGIN), 0.5, 0)
         return self._draw_card(hud)
 
-    @property
-    def _note(self) -> str:
-        return "demonstration" if self._rig.options.demonstration else ""
-
     def _draw_dashboard(self, hud: Hud) -> None:
-        kit, session, box = self._rig, self._rig.session, hud.box.inset(theme.MARGIN)
+        kit, session, box = self._kit, self._kit.session, hud.box.inset(theme.MARGIN)
         middle = box.centre[0]
         if session.phase is GamePhase.PLAYING:
             dashboard.apple_arrow(hud, box.centre, box.width / 2 - 60, self.animation, session.game.heading)
@@ -76,7 +72,7 @@ class PlayView:
         self._draw_news(hud, Box(middle - 220, 84, 440, 112), (middle, 210))
 
     def _draw_news(self, hud: Hud, box: Box, countdown_at: tuple[float, float]) -> None:
-        session = self._rig.session
+        session = self._kit.session
         if session.phase is GamePhase.COUNTDOWN:
             dashboard.countdown(hud, countdown_at, session.countdown)
         elif session.phase is GamePhase.PLAYING and session.game.warning:
@@ -85,11 +81,11 @@ class PlayView:
             dashboard.notices(hud, (box.centre[0], box.y + 30), self.notices)
 
     def _draw_card(self, hud: Hud) -> str:
-        session = self._rig.session
+        session = self._kit.session
         if session.phase in (GamePhase.READY, GamePhase.PAUSED):
             title, action = ("Paused", "go on") if session.phase is GamePhase.PAUSED else ("Ready?", "start")
             room = cards.waiting(hud, hud.box.place(620, 290), title, session, action)
-            if self._rig.sensors.fault == ENDED:
+            if self._kit.sensors.fault == ENDED:
                 return self._buttons(room, LEAVE)
             return self._buttons(room, "Resume" if session.phase is GamePhase.PAUSED else "Start", LEAVE)
         if self.animation.lost_for < _MOURNING_SECONDS:
@@ -97,9 +93,9 @@ class PlayView:
         room = cards.card(hud, hud.box.place(980, 520, down=0.55), "Game over")
         left, right = room.columns(2, 36)
         cards.summary(hud, left, session, self.result, self.best)
-        cards.score_table(hud, right, self._rig.table_title("High scores"), self.table, self.result.entry)
+        cards.score_table(hud, right, self._kit.table_title("High scores"), self.table, self.result.entry)
         hint = left.centre[0], left.bottom - 84
-        words = "N nods twice, to play again" if self._rig.puppet else "Nod twice to play again"
+        words = "N nods twice, to play again" if self._kit.puppet else "Nod twice to play again"
         hud.text(words, hint, theme.SMALL, theme.DIM_TEXT, align=CENTRE)
         return self._buttons(left, "Play again", LEAVE)
 
@@ -112,9 +108,9 @@ class PlayView:
 
     def _draw_for_eye(self, hud: Hud, ahead: Box) -> None:
         """Only the middle of a lens is sharp, so everything keeps close to it."""
-        kit, session, box = self._rig, self._rig.session, ahead.place(620, 660)
+        kit, session, box = self._kit, self._kit.session, ahead.place(620, 660)
         middle, game = box.centre[0], session.game
-        kit.draw_source(hud, box, 0.5, 1, self._note)
+        kit.draw_source(hud, box, 0.5, 1)
         if session.phase is GamePhase.READY:
             cards.waiting(hud, box.place(600, 230), "Put the viewer on", session, "start")
         elif session.phase is GamePhase.PAUSED:
@@ -132,6 +128,6 @@ class PlayView:
         else:
             score, plate = f"{game.score:,}  ·  Level {game.level}", box.place(360, 52, down=0)
             hud.panel(plate, corner=26)
-            hud.text(score, plate.centre, theme.HEADING, align=CENTRE, bold=True, limit=plate.width - 24)
+            hud.centred(score, plate.centre, theme.HEADING, limit=plate.width - 24)
             dashboard.apple_arrow(hud, box.centre, 250, self.animation, session.looking)
         self._draw_news(hud, Box(middle - 220, box.y + 70, 440, 112), (middle, box.y + 200))

@@ -6,6 +6,7 @@ from pathlib import Path
 from kinesuit.app import studio
 from kinesuit.coach.exercise import Kind
 from kinesuit.errors import KinesuitError
+from kinesuit.formats.words import counted
 from kinesuit.studio.document import Document
 from kinesuit.ui.screens.studio.asking.browser import Browser
 from kinesuit.ui.screens.studio.asking.dialogs import Action, Entry, Form, Question
@@ -57,13 +58,8 @@ class Filing:
 
     def save_as(self, then: Action = lambda: None) -> None:
         def chosen(path: Path) -> None:
-            if path.exists():
-                answers = {"Replace": partial(self._save, then, path)}
-                self._desk.ask(
-                    Question(f"Replace {path.name}?", f"It is already in {path.parent}.", answers), focus=1
-                )
-            else:
-                self._save(then, path)
+            where = f"It is already in {path.parent}."
+            self._unless_taken(path.exists(), path.name, where, partial(self._save, then, path))
 
         self._workshop.document.require_take()
         self._desk.ask(Browser("Save the take", self.folder, [".bvh"], chosen, saving=True))
@@ -74,11 +70,7 @@ class Filing:
             raise KinesuitError("An exercise needs a take of a humanoid.")
         start, end = document.playhead.span
         count = sum(start <= milestone.time <= end for milestone in document.take.milestones)
-        marks = (
-            f"its {count} milestone{'s' * (count != 1)}"
-            if count
-            else "milestones where the body pauses or turns"
-        )
+        marks = f"its {counted(count, 'milestone')}" if count else "milestones where the body pauses or turns"
         note = f"The coach will teach {clock(start)} to {clock(end)} as one repetition, with {marks}."
         kinds = [kind.capitalize() for kind in Kind]
         entries = [Entry("Name"), Entry("Kind", kinds[0], options=kinds)]
@@ -112,17 +104,16 @@ class Filing:
         self._desk.work(f"Saving {path.name}", write, done)
 
     def _name_exercise(self, name: str, kind: str) -> None:
-        def start(replace: bool) -> None:
-            write = partial(studio.save_exercise, self._workshop.document, name, Kind(kind.lower()), replace)
-            self._desk.work(f"Making {name}", write, done)
-
         def done(path: Path) -> None:
             self._desk.say(f"The coach now has {name}. Its tolerances and levels are in {path}")
 
-        if studio.has_exercise(name):
-            answers = {"Replace": partial(start, True)}
-            self._desk.ask(
-                Question(f"Replace {name}?", "You already have an exercise of that name.", answers), focus=1
-            )
+        taken = studio.has_exercise(name)
+        write = partial(studio.save_exercise, self._workshop.document, name, Kind(kind.lower()), taken)
+        start = partial(self._desk.work, f"Making {name}", write, done)
+        self._unless_taken(taken, name, "You already have an exercise of that name.", start)
+
+    def _unless_taken(self, taken: bool, name: str, words: str, write: Action) -> None:
+        if taken:
+            self._desk.ask(Question(f"Replace {name}?", words, {"Replace": write}), focus=1)
         else:
-            start(False)
+            write()

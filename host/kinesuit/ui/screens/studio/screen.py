@@ -8,7 +8,6 @@ from pathlib import Path
 from arcade import key
 
 from kinesuit.app.studio import rescue
-from kinesuit.motion.body.prompt import Prompt
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.source import MotionSource
 from kinesuit.studio.document import Document
@@ -154,7 +153,7 @@ class StudioScreen(Screen):
         live, feed = self.workshop.live, self.workshop.feed
         if live.countdown:
             number = str(math.ceil(live.countdown))
-            hud.text(number, (stage.x + 170, stage.centre[1]), theme.HUGE, align=CENTRE, bold=True)
+            hud.centred(number, (stage.x + 170, stage.centre[1]), theme.HUGE)
         if not feed:
             return
         if feed.update.link_fault or feed.update.finished:
@@ -163,20 +162,7 @@ class StudioScreen(Screen):
             words = feed.update.link_fault or "The source has ended. Record starts it again."
             hud.paragraph(words, box.inset(10), 19, theme.INK, align=CENTRE)
         elif prompt := self.workshop.prompt:
-            self._draw_prompt(hud, stage, prompt)
-
-    def _draw_prompt(self, hud: Hud, stage: Box, prompt: Prompt) -> None:
-        hud.panel(stage, theme.INK, 12)
-        words = Box(stage.x + 330, stage.y + 28, stage.width - 360, stage.height - 56)
-        if prompt.example:
-            picture = stage.inset(14).place(290, stage.height - 28, across=0)
-            hud.panel(picture, theme.HORIZON, 10)
-            overlays.portrait(self.window, picture, prompt.example)
-        hud.text("CALIBRATION", (words.x, words.y + 8), theme.SMALL, theme.ACCENT, bold=True)
-        used = hud.paragraph(prompt.text, Box(words.x, words.y + 34, words.width, 190), 44, bold=True)
-        problem = Box(words.x, words.y + 44 + used, words.width, words.height - used - 70)
-        hud.paragraph(prompt.problem, problem, 28, theme.WARNING)
-        hud.bar(words.place(words.width, 14, down=1), prompt.progress)
+            overlays.prompt_card(self.window, prompt, stage)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import numpy as np
 
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
-from kinesuit.ui.widgets import CENTRE, Box, Controls, Hud, Point
+from kinesuit.ui.widgets import Box, Controls, Hud, Point
 
 SIZE = 15
 ROW_HEIGHT = 27
@@ -29,6 +29,10 @@ def clock(seconds: float, decimals: int = 2) -> str:
     minutes, seconds = divmod(round(max(seconds, 0), decimals), 60)
     rest = f"{seconds:0{3 + decimals if decimals else 2}.{decimals}f}"
     return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{rest}" if minutes >= 60 else f"{minutes:.0f}:{rest}"
+
+
+def stepped(index: int | None, step: int, count: int) -> int:
+    return min(max((-1 if index is None else index) + step, 0), count - 1)
 
 
 class Tools(Controls):
@@ -81,7 +85,7 @@ class Tools(Controls):
         for stroke in _ICONS.get(label, []):
             hud.line(np.add(stroke, box.centre), ink, 2.5)
         if label not in _ICONS:
-            hud.text(label, box.centre, SIZE, ink, align=CENTRE, bold=True, limit=box.width - 8)
+            hud.centred(label, box.centre, SIZE, ink, limit=box.width - 8)
         return usable and self.clicked(box)
 
     def rows(self, name: str, box: Box, count: int, selected: int | None) -> Iterator[tuple[int, Box]]:

@@ -25,11 +25,6 @@ _CONE = mesh.loft([(0, 1, 1, 0), (1, 0, 0, 0)], 6)
 _GLOW = np.array([0.30, 0.90, 0.82])
 
 
-def _triangles(corners: ArrayLike, colours: ArrayLike) -> Array:
-    """(n, 3, 6) from corners (..., 3, 3)."""
-    return np.concatenate(np.broadcast_arrays(corners, colours), axis=-1).reshape(-1, 3, 6)
-
-
 def _net(points: Array, colours: ArrayLike) -> Array:
     """Covers a grid of points (..., rows, columns, 3)."""
     grid = np.concatenate(np.broadcast_arrays(points, colours), axis=-1)
@@ -42,7 +37,8 @@ def _solid(shape: mesh.Mesh, place: ArrayLike, size: ArrayLike, colour: ArrayLik
     facing = quaternion.normalise(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     light = 0.72 + 0.38 * (facing @ SUN) if lit else np.ones(len(facing))
     haze = min(max(math.hypot(*np.asarray(place)[:2]) - 25, 0) / 70, 1)
-    return _triangles(corners, np.asarray(colour) * light[:, None, None] * (1 - haze) + _HAZE * haze)
+    colours = np.asarray(colour) * light[:, None, None] * (1 - haze) + _HAZE * haze
+    return np.concatenate(np.broadcast_arrays(corners, colours), axis=-1)
 
 
 def _ring(radius: ArrayLike, height: ArrayLike, bearings: Array) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from arcade.gl import BufferDescription, Framebuffer, Geometry
+from arcade.gl import Framebuffer, Geometry
 from pyglet import gl
 
 from kinesuit.motion.quaternion import Array
@@ -99,8 +99,7 @@ class Stereo:
         for side in (-1, 1):
             axis = np.array([side * (options.eye_distance / 2 - half[0]), 0])
             corners = (on_screen(2 * sources - 1, options.lens) + axis) / half
-            buffer = context.buffer(data=np.hstack([corners, sources], dtype="f4").tobytes())
-            content = BufferDescription(buffer, "2f 2f", ["corner", "source"])
-            nets.append(context.geometry([content], mode=context.TRIANGLES))
+            content = shaders.vertices(context, corner=corners, source=sources)
+            nets.append(context.geometry(content, mode=context.TRIANGLES))
         self._eyes = _Eyes(key, picture, nets)
         return self._eyes

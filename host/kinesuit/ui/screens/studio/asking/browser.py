@@ -8,7 +8,7 @@ from arcade import key
 
 from kinesuit.ui import theme
 from kinesuit.ui.screens.studio.asking.dialogs import Action, Dialog
-from kinesuit.ui.screens.studio.tools import ROW_HEIGHT, Tools
+from kinesuit.ui.screens.studio.tools import ROW_HEIGHT, Tools, stepped
 from kinesuit.ui.widgets import RIGHT, Box, Controls, Hud
 
 _UP = ".."
@@ -55,7 +55,7 @@ class Browser(Dialog):
         step = tools.presses(key.DOWN) - tools.presses(key.UP)
         tools.input.keys = [symbol for symbol in tools.input.keys if symbol not in (key.DOWN, key.UP)]
         if step and entries:
-            self._index = min(max((-1 if self._index is None else self._index) + step, 0), len(entries) - 1)
+            self._index = stepped(self._index, step, len(entries))
         hud.panel(box, theme.INK, 10)
         for index, row in tools.rows(f"files {self.folder}", box.inset(7), len(entries), self._index):
             (name, is_folder), y = entries[index], row.centre[1]

@@ -1,10 +1,11 @@
 """The rows of buttons: files along the top, and playing or recording above the timeline."""
 
+from kinesuit.formats.words import counted
 from kinesuit.ui import overlays, theme
 from kinesuit.ui.screens.studio.commands import Remote
 from kinesuit.ui.screens.studio.tools import SIZE, Strip, clock
 from kinesuit.ui.screens.studio.workshop import Workshop
-from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
+from kinesuit.ui.widgets import RIGHT, Box, Hud
 
 
 def top(hud: Hud, box: Box, workshop: Workshop, remote: Remote) -> None:
@@ -45,7 +46,7 @@ def playback(hud: Hud, box: Box, workshop: Workshop, remote: Remote) -> None:
         playhead.step(1)
     remote.button("later", left.next(36, 16), "later")
     remote.button("slower", left.next(30, 0), "−")
-    hud.text(f"{playhead.speed:g}×", left.next(52, 0).centre, SIZE, align=CENTRE, bold=True)
+    hud.centred(f"{playhead.speed:g}×", left.next(52, 0).centre, SIZE)
     remote.button("faster", left.next(30, 16), "+")
     remote.button("loop", left.next(58, 22), "Loop", theme.DIM_TEXT if playhead.looping else None)
     left.next(hud.text(clock(playhead.time), (box.x + left.used, y), 22, bold=True), 8)
@@ -71,9 +72,7 @@ def recording(hud: Hud, box: Box, workshop: Workshop, remote: Remote) -> None:
     else:
         remote.button("record", left.next(110, 18), "Record", theme.FAULT)
         bound = len(puppet.bindings)
-        moving = ["the whole body"] * puppet.follows_body + [f"{bound} bound bone{'s' * (bound > 1)}"] * (
-            bound > 0
-        )
+        moving = ["the whole body"] * puppet.follows_body + [counted(bound, "bound bone")] * (bound > 0)
         words = f"Following {' and '.join(moving)}" if moving else "Choose a bone, and bind a sensor to it"
         hud.text(words, (box.x + left.used, y), SIZE, theme.DIM_TEXT)
     right = Strip(box, from_right=True)

@@ -24,10 +24,7 @@ def draw(hud: Hud, box: Box, seconds: tuple[float, float], times: Array, curves:
     low, high = math.floor(values.min() / step + _OVERSHOOT), math.ceil(values.max() / step - _OVERSHOOT)
     high = max(high, low + 1)
     plot = Plot(hud, box, seconds, (low * step, high * step))
-    for level in range(low * step, high * step + 1, step):
-        y = float(plot.points(0, level)[1])
-        hud.panel(Box(box.x, y - 0.5, box.width, 1), theme.CONTROL)
-        hud.text(f"{level}°".replace("-", "−"), (box.x - 10, y), 12, theme.DIM_TEXT, align=RIGHT)
+    plot.grid(range(low * step, high * step + 1, step), "°", 12)
     for colour, curve in zip(COLOURS, curves.values(), strict=False):
         plot.line(times, curve, colour)
     return plot

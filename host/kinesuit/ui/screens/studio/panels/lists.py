@@ -2,13 +2,14 @@
 
 from arcade import key
 
+from kinesuit.motion.angles import measured_degrees
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio import curves
 from kinesuit.studio.take import Sound
 from kinesuit.ui import overlays, theme
 from kinesuit.ui.screens.studio.commands import Remote
 from kinesuit.ui.screens.studio.panels.chart import degrees_text
-from kinesuit.ui.screens.studio.tools import MILESTONE, SIZE, SOUND, clock
+from kinesuit.ui.screens.studio.tools import MILESTONE, SIZE, SOUND, clock, stepped
 from kinesuit.ui.screens.studio.workshop import Workshop
 from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 
@@ -40,10 +41,8 @@ class Lists:
         inside = box.inset(12)
         names = "Angles", "Bones", "Sensors" if workshop.is_live else "Marks"
         for tab, place in enumerate(inside._replace(height=_BUTTON_HEIGHT).columns(3, 3)):
-            on, usable = (
-                theme.DIM_TEXT if tab == self.tab else None,
-                bool(tab != ANGLES or document.stage.rig),
-            )
+            on = theme.DIM_TEXT if tab == self.tab else None
+            usable = bool(tab != ANGLES or document.stage.rig)
             if tools.tool(place, names[tab], "The next list  (Tab)", on=on, usable=usable):
                 self.tab = tab
         body = Box(inside.x, inside.y + 40, inside.width, inside.height - 40)
@@ -60,10 +59,10 @@ class Lists:
     def _angles(self, box: Box, frame: Clip, step: int) -> None:
         hud, workshop, titles = self._hud, self._workshop, list(curves.GROUPS)
         motion = workshop.document.stage.motion(frame)
-        angles = curves.measured(motion) if motion and not workshop.prompt else {}
+        angles = measured_degrees(motion.rotations, motion.tracked) if motion and not workshop.prompt else {}
         chosen = titles.index(workshop.subject) if isinstance(workshop.subject, str) else None
         if step:
-            workshop.subject = titles[chosen := _stepped(chosen, step, len(titles))]
+            workshop.subject = titles[chosen := stepped(chosen, step, len(titles))]
         columns = box.right - 82, box.right - 22
         for x, side in zip(columns, ("LEFT", "RIGHT"), strict=True):
             hud.text(side, (x, box.y + 8), 12, theme.DIM_TEXT, align=RIGHT, bold=True)
@@ -80,7 +79,7 @@ class Lists:
         hud, workshop = self._hud, self._workshop
         skeleton, bindings = workshop.document.stage.skeleton, workshop.live.puppet.bindings
         if step:
-            workshop.subject = _stepped(workshop.bone, step, len(skeleton))
+            workshop.subject = stepped(workshop.bone, step, len(skeleton))
         listing = box._replace(height=box.height - _BUTTON_HEIGHT - 6)
         for joint, row in self._tools.rows("bones", listing, len(skeleton), workshop.bone):
             x, y = row.x + 10 + 7 * min(len(skeleton.lineage(joint)) - 1, 12), row.centre[1]
@@ -99,7 +98,7 @@ class Lists:
         marks = document.take.marks
         chosen = next((index for index, mark in enumerate(marks) if mark is document.selected), None)
         if step and marks:
-            document.select(marks[chosen := _stepped(chosen, step, len(marks))])
+            document.select(marks[chosen := stepped(chosen, step, len(marks))])
         listing = box._replace(height=box.height - 2 * _BUTTON_HEIGHT - 12)
         if not marks:
             words = (
@@ -134,12 +133,4 @@ class Lists:
         if not sensors:
             hud.text("This source reports no sensors", box.centre, SIZE, theme.DIM_TEXT, align=CENTRE)
         for index, row in self._tools.rows("sensors", box, len(sensors), None):
-            (name, level, detail), y = sensors[index], row.centre[1]
-            hud.disc((row.x + 14, y), 5, overlays.HEALTH[level], outline=0 if level == "good" else 2)
-            hud.text(name.capitalize(), (row.x + 28, y), SIZE)
-            ink = theme.DIM_TEXT if level == "good" else overlays.HEALTH[level]
-            hud.text(detail, (row.right - 8, y), 13, ink, align=RIGHT)
-
-
-def _stepped(index: int | None, step: int, count: int) -> int:
-    return min(max((-1 if index is None else index) + step, 0), count - 1)
+            overlays.sensor_row(hud, row.inset(8), sensors[index])
