@@ -54,6 +54,11 @@
 #define KS_CHIP_MPU6500 6U
 #define KS_CHIP_MPU9250 7U
 #define KS_CHIP_MPU9255 8U
+#define KS_CHIP_ICM45605 9U
+#define KS_CHIP_ICM42688 10U
+#define KS_CHIP_LSM6DSO 11U
+#define KS_CHIP_LSM6DSV32X 12U
+#define KS_CHIP_MPU_CLONE 13U
 
 /* Flags, ORed together: what a device can do. */
 #define KS_CAPABILITY_ORIENTATIONS 1U
@@ -121,7 +126,7 @@ static inline const ks_limits* ks_limits_of(uint8_t setting) {
         {0U, 1U, 0U, 1U}, /* filter */
         {0U, 3U, 0U, 1U}, /* detector */
         {0U, 100U, 0U, 1U}, /* average_window */
-        {0U, 1U, 0U, 0U}, /* raw */
+        {0U, 2U, 0U, 0U}, /* raw */
         {0U, 1U, 1U, 1U}, /* magnetometer */
         {25U, 1000U, 100U, 1U}, /* rate */
         {0U, 15U, 0U, 1U}, /* segment */
@@ -413,6 +418,35 @@ static inline void ks_put_calibrated(ks_writer* out, const ks_calibrated* messag
     ks_put_u8(out, message->result);
 }
 
+/* Something answers at an IMU's address, and no driver knows it. Sent once in 16 reports, and once more when it has gone. */
+#define KS_UNKNOWN_CHIP 20U
+#define KS_UNKNOWN_CHIP_SIZE 4U
+
+typedef struct {
+    uint8_t sensor; /* The number that it would have */
+    uint8_t address; /* On I2C; 0 once it has gone */
+    uint8_t id_register; /* The first of the makers' id registers that does not read 0 */
+    uint8_t chip_id; /* What that reads */
+} ks_unknown_chip;
+
+static inline ks_unknown_chip ks_get_unknown_chip(ks_reader* in) {
+    ks_unknown_chip message;
+    message.sensor = ks_get_u8(in);
+    message.address = ks_get_u8(in);
+    message.id_register = ks_get_u8(in);
+    message.chip_id = ks_get_u8(in);
+    return message;
+}
+
+static inline void ks_put_unknown_chip(ks_writer* out, const ks_unknown_chip* message) {
+    ks_put_u8(out, KS_UNKNOWN_CHIP);
+    ks_put_u8(out, KS_UNKNOWN_CHIP_SIZE);
+    ks_put_u8(out, message->sensor);
+    ks_put_u8(out, message->address);
+    ks_put_u8(out, message->id_register);
+    ks_put_u8(out, message->chip_id);
+}
+
 /* One uncalibrated reading in the sensor's own axes. A device sends these while `raw` is on, and takes them after Inject. */
 #define KS_SAMPLE 64U
 #define KS_SAMPLE_SIZE 42U
@@ -586,7 +620,7 @@ typedef struct {
     float accel_offset[3]; /* m/s², subtracted */
     float accel_scale[3]; /* Multiplied next; 0.5 to 2 */
     float field_offset[3]; /* µT, subtracted (hard iron) */
-    float field_matrix[9]; /* Multiplied next, row by row (soft iron); its diagonal is 0.1 to 10 */
+    float field_matrix[9]; /* Multiplied next, row by row (soft iron, and how the chip is turned); each row's largest entry is 0.1 to 10 in size */
 } ks_calibration;
 
 static inline ks_calibration ks_get_calibration(ks_reader* in) {

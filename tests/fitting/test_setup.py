@@ -73,7 +73,10 @@ class Person(Link):
         to_sensor = quaternion.inverse(quaternion.multiply(turn, self.mountings[number]))
         gyro = self.bias[number] + rate
         accel = quaternion.rotate(to_sensor, GRAVITY) * self.gain[number] + self.offset[number]
-        field = self.soft_iron @ quaternion.rotate(to_sensor, EARTH_FIELD) + self.hard_iron[number]
+        x, y, z = self.soft_iron @ quaternion.rotate(to_sensor, EARTH_FIELD)
+        field = self.hard_iron[number] + (
+            (y, x, -z) if number == 2 else (x, y, z)
+        )  # one is soldered face down
         return map(
             tuple, np.array([gyro, accel, field]) + self.random.normal(size=(3, 3)) * [[0.002], [0.02], [0.4]]
         )

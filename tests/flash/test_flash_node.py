@@ -4,6 +4,7 @@ import functools
 import json
 import os
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -132,6 +133,25 @@ def test_the_wrong_board_is_left_untouched(board_of, flash, machine, arguments, 
     board = board_of(machine, with_files=False)
     assert reason in flash(*arguments, fails=True)
     assert list(board.flash.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("machine", "kind"),
+    [
+        ("TinyPICO with ESP32-PICO-D4", m.Board.ESP32),
+        ("Silicognition ManT1S with ESP32-PICO-V3-02", m.Board.ESP32),
+        ("TinyS3 with ESP32-S3-FN8", m.Board.ESP32S3),
+        ("OMGS3 with ESP32-S3-PICO-1-N8R2", m.Board.ESP32S3),
+    ],
+)
+def test_a_chip_is_known_in_any_package_and_needs_micropython_1_27(machine, kind):
+    def examined(*version):
+        board = SimpleNamespace(evaluate=lambda _: ("micropython", version, machine, 6))
+        return node._examine(board, Port("COM3", "esp32"), {"core/node.mpy": b"M\x06"})
+
+    assert examined(1, 27, 0) == kind
+    with pytest.raises(KinesuitError, match=r"needs MicroPython 1\.27"):
+        examined(1, 26, 1)
 
 
 def test_an_old_micropython_gets_the_way_to_a_new_one(board_of, flash, monkeypatch):

@@ -14,7 +14,7 @@ DEFAULT_LEAST_AND_MOST = {
     m.Setting.FILTER: (m.Filter.FUSION, 0, max(m.Filter)),
     m.Setting.DETECTOR: (m.Detector.PUSH, 0, max(m.Detector)),
     m.Setting.AVERAGE_WINDOW: (0, 0, 100),
-    m.Setting.RAW: (0, 0, 1),
+    m.Setting.RAW: (0, 0, 2),
     m.Setting.MAGNETOMETER: (1, 0, 1),
     m.Setting.RATE: (100, 25, 1000),
     m.Setting.SEGMENT: (m.Segment.NONE, 0, max(m.Segment)),

@@ -19,11 +19,22 @@ struct Sample {
     bool has_field = false;
 };
 
+// What answers at an IMU's address when no driver knows it.
+struct UnknownChip {
+    uint8_t address = 0;  // 0 once it has gone
+    uint8_t id_register = 0;
+    uint8_t id = 0;
+};
+
 class SampleSink {
   public:
     // `sensor` is 0 to 15 and `chip` is a KS_CHIP_ value. Each sensor's samples come oldest first.
     virtual void on_sample(uint8_t sensor, uint8_t chip, const Sample& sample) = 0;
     virtual void on_samples_lost(uint8_t sensor, uint16_t count) = 0;
+    virtual void on_unknown_chip(uint8_t sensor, const UnknownChip& chip) = 0;
+
+    // Whether to read a magnetometer whose axes may not be its IMU's.
+    virtual bool wants_unaligned_field(uint8_t sensor) const = 0;
 
   protected:
     ~SampleSink() = default;

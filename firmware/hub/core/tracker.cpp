@@ -12,6 +12,10 @@ static_assert(JumpMethod{KS_DETECTOR_PUSH} == JumpMethod::kPush &&
               JumpMethod{KS_DETECTOR_FUSED} == JumpMethod::kFused);
 static_assert(JumpPlace{KS_SEGMENT_HEAD - KS_SEGMENT_PELVIS} == JumpPlace::kHead);
 
+// With `raw` at this, each sensor waits a turn for every one that is present. 115,200 baud then has room.
+constexpr uint32_t kRawForSetup = 2;
+constexpr uint32_t kRawTurnUs = 12'000;
+
 constexpr uint16_t bit_of(uint8_t sensor) { return static_cast<uint16_t>(1U << sensor); }
 
 }  // namespace
@@ -28,6 +32,18 @@ void Tracker::on_sample(uint8_t sensor, uint8_t chip, const Sample& sample) {
     if (state.vitals.present() && state.has_orientation()) {
         fresh_ |= bit_of(sensor);
     }
+}
+
+void Tracker::on_unknown_chip(uint8_t sensor, const UnknownChip& chip) {
+    if (!outbox_.sheds_telemetry()) {
+        const ks_unknown_chip message{sensor, chip.address, chip.id_register, chip.id};
+        ks_put_unknown_chip(outbox_.room_for(KS_UNKNOWN_CHIP_SIZE), &message);
+    }
+}
+
+bool Tracker::wants_unaligned_field(uint8_t sensor) const {
+    const Vector3 hard_iron = to_vector(settings_.calibrations[sensor].field_offset);
+    return settings_.values[KS_SETTING_RAW] == kRawForSetup || dot(hard_iron, hard_iron) > 0;
 }
 
 void Tracker::report(uint32_t now_us) {
@@ -91,8 +107,21 @@ void Tracker::restart_filters(uint8_t sensor) {
     fresh_ &= static_cast<uint16_t>(~bit_of(sensor));
 }
 
+bool Tracker::raw_is_due(uint8_t sensor, uint32_t time_us) {
+    if (settings_.values[KS_SETTING_RAW] != kRawForSetup) {
+        return settings_.values[KS_SETTING_RAW] != 0;
+    }
+    uint32_t gap_us = 0;
+    for (const Sensor& state : sensors_) {
+        gap_us += state.vitals.present() ? kRawTurnUs : 0;
+    }
+    const bool due = time_us - raw_sent_us_[sensor] >= gap_us;
+    raw_sent_us_[sensor] = due ? time_us : raw_sent_us_[sensor];
+    return due;
+}
+
 void Tracker::send_raw(uint8_t sensor, const Sample& sample) {
-    if (settings_.values[KS_SETTING_RAW] == 0 || outbox_.sheds_telemetry()) {
+    if (outbox_.sheds_telemetry() || !raw_is_due(sensor, sample.time_us)) {
         return;
     }
     const Vector3& gyro = sample.gyro;

@@ -17,6 +17,8 @@ class Tracker final : public SampleSink {
     void on_samples_lost(uint8_t sensor, uint16_t count) override {
         sensors_[sensor].vitals.note_lost(count);
     }
+    void on_unknown_chip(uint8_t sensor, const UnknownChip& chip) override;
+    bool wants_unaligned_field(uint8_t sensor) const override;
 
     // Sends one frame for this instant, with every sensor that has had a sample since the last.
     void report(uint32_t now_us);
@@ -33,6 +35,7 @@ class Tracker final : public SampleSink {
     }
 
   private:
+    bool raw_is_due(uint8_t sensor, uint32_t time_us);
     void send_raw(uint8_t sensor, const Sample& sample);
     void send_health(uint8_t sensor, uint32_t now_us);
     void send_orientations(uint32_t now_us);
@@ -45,6 +48,7 @@ class Tracker final : public SampleSink {
     Sensor sensors_[KS_MAX_SENSORS];
     StillGyro still_gyros_[KS_MAX_SENSORS];
     WearerJumps jumps_;
+    uint32_t raw_sent_us_[KS_MAX_SENSORS] = {};
     uint16_t fresh_ = 0;        // a bit for each sensor with a sample not yet reported
     uint16_t calibrating_ = 0;  // likewise for each whose gyro is being measured
 };

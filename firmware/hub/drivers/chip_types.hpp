@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/sample.hpp"
+#include "drivers/wiring.hpp"
 
 namespace kinesuit {
 
@@ -39,8 +40,9 @@ struct SetupStep {
     uint8_t wait_ms;
 };
 
-// In place of a register: the trim of the IMU's own magnetometer is now ready to be read.
-constexpr uint8_t kReadTrim = 0xFF;
+// In place of a register.
+constexpr uint8_t kReadTrim = 0xFF;  // the trim of the IMU's own magnetometer is now ready to be read
+constexpr uint8_t kAdjust = 0xFE;    // call the type's `adjust`
 
 struct StartStep {
     uint8_t target_register;
@@ -49,7 +51,8 @@ struct StartStep {
 
 constexpr size_t kLargestFieldReading = 16;  // bytes
 
-// It measures at 100 Hz. One inside an IMU is read through that, and has no address, identity or setup.
+// It measures at 100 Hz or more. One inside an IMU is read through that, and has no address, identity or
+// setup.
 struct MagnetometerType {
     uint8_t address;
     RegisterValue identity;
@@ -61,6 +64,38 @@ struct MagnetometerType {
     // Gives µT in the IMU's axes, from `scales` along the chip's own. False if there is no new, sound
     // reading.
     bool (*decode)(const uint8_t* bytes, const Vector3& scales, Vector3& field);
+
+    // Looked for through an IMU's relay, and not on the port. How it is turned depends on the breakout, so
+    // `decode` gives its own axes, and it is read only once its calibration has the turn.
+    bool behind_imu = false;
+};
+
+// An IMU's own I2C master. Each call is false if the IMU did not answer.
+class Relay {
+  public:
+    // These two only begin. The transfer has been made 20 ms later, and `stop` comes before the next.
+    virtual bool write(Wiring& wiring, Place imu, uint8_t address, RegisterValue change) const = 0;
+    virtual bool read(Wiring& wiring, Place imu, uint8_t address, uint8_t first_register,
+                      uint8_t size) const = 0;
+    virtual bool stop(Wiring& /*wiring*/, Place /*imu*/) const { return true; }
+
+    // Makes the read again, within the time that counting and reading the FIFO take.
+    virtual bool repeat(Wiring& /*wiring*/, Place /*imu*/) const { return true; }
+
+    // Leaves `bytes` alone if nothing answered the relay.
+    virtual bool collect(Wiring& wiring, Place imu, uint8_t* bytes, size_t size) const = 0;
+
+    // Undoes what a call that was cut short may have left.
+    virtual bool recover(Wiring& /*wiring*/, Place /*imu*/) const { return true; }
+
+  protected:
+    ~Relay() = default;
+};
+
+enum class Decoded : uint8_t {
+    kSample,
+    kBlank,     // the chip had no reading for this moment
+    kOutOfStep  // the bytes are no sample at all
 };
 
 struct Fifo {
@@ -71,8 +106,8 @@ struct Fifo {
     uint8_t sample_size;  // bytes
     uint8_t capacity;     // samples; with this many waiting, some may have been lost
 
-    // Gives counts. False if the bytes are not a sample, which means that the FIFO is out of step.
-    bool (*decode)(const uint8_t* bytes, Vector3& gyro, Vector3& accel);
+    // Gives counts.
+    Decoded (*decode)(const uint8_t* bytes, Vector3& gyro, Vector3& accel);
 };
 
 struct ImuType {
@@ -84,9 +119,15 @@ struct ImuType {
     RegisterValue witness;   // one that the setup changes, and a power cut changes back
     Fifo fifo;
     uint16_t periods_us[kSpeeds];
+    uint16_t delays_us[kSpeeds];                     // of the gyro's low-pass filter
     float gyro_scale;                                // rad/s a count
     float accel_scale;                               // m/s² a count
     const MagnetometerType* magnetometer = nullptr;  // its own, if the setup has a kReadTrim
+    const Relay* relay = nullptr;
+
+    // What no list of writes can do. Gives the type to carry on as, whose setup must have the same steps up
+    // to here, or null to have the chip probed afresh.
+    const ImuType* (*adjust)(const ImuType& type, Wiring& wiring, Place place) = nullptr;
 };
 
 // What one file in chips/ drives.

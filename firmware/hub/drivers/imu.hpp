@@ -30,15 +30,17 @@ class Imu {
 
   private:
     bool continue_setup();
+    bool take_step(const SetupStep& step);
     bool start(size_t speed, SampleSink& sink);
     void read_fifo(SampleSink& sink);
+    bool deliver(const uint8_t* bytes, SampleSink& sink);
 
     // Tells the clock, too. Negative if the chip did not answer.
     int32_t count_waiting();
 
     Board& board_;
     Wiring& wiring_;
-    const ImuType& type_;
+    const ImuType* type_;
     Place place_;
     uint8_t sensor_;
     Magnetometer magnetometer_;

@@ -15,11 +15,13 @@ class SampleClock {
   public:
     SampleClock() = default;
 
-    // For a FIFO that was emptied at `now_us`.
-    SampleClock(int32_t period_us, uint32_t now_us)
+    // For a FIFO that was emptied at `now_us`. `delay_us` is that of the chip's filter.
+    SampleClock(int32_t period_us, int32_t delay_us, uint32_t now_us, const SampleClock& before)
         : nominal_(period_us * kParts),
           period_(nominal_),
-          last_us_(now_us - static_cast<uint32_t>(period_us / 2)) {}
+          last_us_(now_us - static_cast<uint32_t>(period_us / 2)),
+          delay_us_(delay_us),
+          lag_us_(before.period_ != 0 ? before.lag_us_ : delay_us) {}
 
     // `waiting` samples were counted at some moment from `before_us` to `after_us`.
     void observe(int32_t waiting, uint32_t before_us, uint32_t after_us) {
@@ -33,13 +35,15 @@ class SampleClock {
         period_ = std::clamp(period_ + share, nominal_ - nominal_ / 10, nominal_ + nominal_ / 10);
     }
 
-    // The time of the oldest waiting sample, which is then taken.
+    // When the chip felt what the oldest waiting sample holds, which is then taken.
     uint32_t take() {
         const int32_t period_us = period_ / kParts;
         const int32_t shift_us = std::max(shift_us_, -period_us / 2);  // time must go forward
         shift_us_ -= shift_us;
         history_ = std::min(history_ + 1, kLongestHistory);
-        return last_us_ += static_cast<uint32_t>(period_us + shift_us);
+        lag_us_ = std::min(lag_us_ + period_us / 4, delay_us_);
+        last_us_ += static_cast<uint32_t>(period_us + shift_us);
+        return last_us_ - static_cast<uint32_t>(lag_us_);
     }
 
     // Passes over the samples up to `now_us`, and returns their number.
@@ -63,6 +67,8 @@ class SampleClock {
     int32_t nominal_ = 0;
     int32_t period_ = 0;
     uint32_t last_us_ = 0;
+    int32_t delay_us_ = 0;
+    int32_t lag_us_ = 0;    // catches up with a delay that has grown, so that time still goes forward
     int32_t shift_us_ = 0;  // a correction that the next sample has yet to take
     int32_t history_ = kFirstHistory;
 };

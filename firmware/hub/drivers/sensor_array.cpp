@@ -29,7 +29,7 @@ void SensorArray::poll(uint32_t report_rate_hz, SampleSink& sink) {
             between_polls(board_.now_us());  // a full bus has no other time
         }
         if (sensor == next_probe_) {
-            probe(sensor);
+            probe(sensor, sink);
         }
     }
     next_probe_ = static_cast<uint8_t>((next_probe_ + 1) % KS_MAX_SENSORS);
@@ -68,7 +68,7 @@ size_t SensorArray::speed_for(uint32_t report_rate_hz) const {
     return speed;
 }
 
-void SensorArray::probe(uint8_t sensor) {
+void SensorArray::probe(uint8_t sensor, SampleSink& sink) {
     std::optional<Imu>& imu = imus_[sensor];
     if (imu) {
         if (sensor % 2 == 0) {
@@ -76,14 +76,34 @@ void SensorArray::probe(uint8_t sensor) {
         }
         return;
     }
-    if (const ImuType* type = identify(sensor)) {
+    UnknownChip unknown;
+    if (const ImuType* type = identify(sensor, unknown)) {
+        unknown = {};
         imu.emplace(board_, wiring_, *type, place_of(sensor, *type), sensor);
         ever_found_[sensor] = true;
+    } else if (unknown.address != 0 && !complete(unknown, sensor)) {
+        unknown = {};
     }
+    if (unknown.address != 0 || unknown_[sensor]) {
+        sink.on_unknown_chip(sensor, unknown);
+    }
+    unknown_[sensor] = unknown.address != 0;
+}
+
+// Bosch and others keep their id in register 0. False if the chip is not really on this port.
+bool SensorArray::complete(UnknownChip& unknown, uint8_t sensor) {
+    const Place place{static_cast<uint8_t>(sensor / 2), unknown.address};
+    if (unknown.id == 0) {
+        unknown.id_register = 0;
+        if (!wiring_.read(place, 0, &unknown.id, 1)) {
+            return false;
+        }
+    }
+    return !wiring_.is_echo(place, unknown.id_register);
 }
 
 // An ICM may ignore its first transfer after power-up (TDK's AN-000364). The next round finds it.
-const ImuType* SensorArray::identify(uint8_t sensor) {
+const ImuType* SensorArray::identify(uint8_t sensor, UnknownChip& unknown) {
     const ImuType* asked = nullptr;
     int answer = -1;  // while negative, nothing more is asked at that address
     for (const auto family : families()) {
@@ -94,12 +114,16 @@ const ImuType* SensorArray::identify(uint8_t sensor) {
                 (answer >= 0 && asked->identity.target_register != id_register)) {
                 asked = &type;
                 answer = wiring_.read_byte(place, id_register);
+                if (answer >= 0 && unknown.id == 0) {
+                    unknown = {place.address, id_register, static_cast<uint8_t>(answer)};
+                }
             }
             if (answer == type.identity.value) {
                 if (!wiring_.is_echo(place, id_register)) {
                     return &type;
                 }
                 answer = -1;
+                unknown = {};
             }
         }
     }

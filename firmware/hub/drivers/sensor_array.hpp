@@ -1,7 +1,7 @@
 // Every sensor on a board's buses.
 //
 // A sensor's number is twice its port (see wiring.hpp), plus one if its address pin is high.
-// A port's magnetometer belongs to its even-numbered sensor.
+// A magnetometer on the port itself belongs to its even-numbered sensor.
 #pragma once
 
 #include <bitset>
@@ -28,13 +28,15 @@ class SensorArray final : public Chips {
 
   private:
     size_t speed_for(uint32_t report_rate_hz) const;
-    void probe(uint8_t sensor);
-    const ImuType* identify(uint8_t sensor);
+    void probe(uint8_t sensor, SampleSink& sink);
+    const ImuType* identify(uint8_t sensor, UnknownChip& unknown);
+    bool complete(UnknownChip& unknown, uint8_t sensor);
 
     Board& board_;
     Wiring wiring_;
     std::optional<Imu> imus_[KS_MAX_SENSORS];
     std::bitset<KS_MAX_SENSORS> ever_found_;
+    std::bitset<KS_MAX_SENSORS> unknown_;
     uint8_t next_probe_ = 0;
     size_t glanced_sensor_ = 0;
     uint32_t glanced_us_ = 0;

@@ -31,9 +31,9 @@ int Wiring::read_byte(Place place, uint8_t target_register) {
     return read(place, target_register, &value, 1) ? value : -1;
 }
 
-bool Wiring::write(Place place, uint8_t target_register, uint8_t value) {
-    const uint8_t bytes[] = {target_register, value};
-    return reach(place.port) && transfer(bus_of(place.port), place.address, bytes, 2, nullptr, 0);
+bool Wiring::write(Place place, std::initializer_list<uint8_t> register_and_values) {
+    return reach(place.port) && transfer(bus_of(place.port), place.address, register_and_values.begin(),
+                                         register_and_values.size(), nullptr, 0);
 }
 
 bool Wiring::is_echo(Place place, uint8_t id_register) {

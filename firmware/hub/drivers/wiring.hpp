@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 #include "drivers/bus.hpp"
 
@@ -26,7 +27,7 @@ class Wiring {
 
     bool read(Place place, uint8_t first_register, uint8_t* bytes, size_t size);
     int read_byte(Place place, uint8_t target_register);  // negative if the chip did not answer
-    bool write(Place place, uint8_t target_register, uint8_t value);
+    bool write(Place place, std::initializer_list<uint8_t> register_and_values);
 
     // Whether a chip that answers here is really on port 0: one wired ahead of the switch shows on all.
     bool is_echo(Place place, uint8_t id_register);

@@ -18,6 +18,7 @@ _KINDS = {
     "ESP32": messages.BOARD_ESP32,
     "ESP32D2WD": messages.BOARD_ESP32,
     "ESP32UNICORE": messages.BOARD_ESP32,
+    "ESP32PICO": messages.BOARD_ESP32,
     "ESP32S3": messages.BOARD_ESP32S3,
     "RP2350": messages.BOARD_PICO2W,
 }
@@ -28,6 +29,8 @@ class Microcontroller(FileBoard):
 
     def __init__(self) -> None:
         chip = os.uname().machine.split()[-1].replace("-", "")
+        for family in ("ESP32S3", "ESP32PICO"):  # the rest is its package or its memory
+            chip = family if chip.startswith(family) else chip
         if chip not in _KINDS:
             raise ValueError(f"Kinesuit runs on the ESP32, ESP32-S3 and Pico 2 W, and this is the {chip}.")
         self.kind = _KINDS[chip]

@@ -49,6 +49,11 @@ CHIP_MPU6050 = 5
 CHIP_MPU6500 = 6
 CHIP_MPU9250 = 7
 CHIP_MPU9255 = 8
+CHIP_ICM45605 = 9
+CHIP_ICM42688 = 10
+CHIP_LSM6DSO = 11
+CHIP_LSM6DSV32X = 12
+CHIP_MPU_CLONE = 13
 
 CAPABILITY_ORIENTATIONS = 1
 CAPABILITY_JUMPS = 2
@@ -103,6 +108,7 @@ COUNTERS = 6
 RESTARTED = 7
 ACK = 8
 CALIBRATED = 9
+UNKNOWN_CHIP = 20
 SAMPLE = 64
 ADVANCE = 65
 RELAY = 66
@@ -122,7 +128,7 @@ LIMITS = {
     SETTING_FILTER: (0, 1, 0),
     SETTING_DETECTOR: (0, 3, 0),
     SETTING_AVERAGE_WINDOW: (0, 100, 0),
-    SETTING_RAW: (0, 1, 0),
+    SETTING_RAW: (0, 2, 0),
     SETTING_MAGNETOMETER: (0, 1, 1),
     SETTING_RATE: (25, 1000, 100),
     SETTING_SEGMENT: (0, 15, 0),
@@ -215,6 +221,15 @@ def pack_calibrated(sensor: int, result: int) -> bytes:
 def unpack_calibrated(payload: bytes) -> tuple[int, int]:
     values = unpack_from("<BB", _padded(payload, 2))
     return (values[0], values[1])
+
+
+def pack_unknown_chip(sensor: int, address: int, id_register: int, chip_id: int) -> bytes:
+    return pack("<BBBBBB", 20, 4, sensor, address, id_register, chip_id)
+
+
+def unpack_unknown_chip(payload: bytes) -> tuple[int, int, int, int]:
+    values = unpack_from("<BBBB", _padded(payload, 4))
+    return (values[0], values[1], values[2], values[3])
 
 
 def pack_sample(sensor: int, has_field: int, time_us: int, gyro: tuple[float, float, float], accel: tuple[float, float, float], field: tuple[float, float, float]) -> bytes:

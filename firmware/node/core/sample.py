@@ -19,6 +19,14 @@ class SampleSink:
     def on_samples_lost(self, sensor: int, count: int) -> None:
         raise NotImplementedError
 
+    def on_unknown_chip(self, sensor: int, address: int, id_register: int, chip_id: int) -> None:
+        """No driver knows what answers at an IMU's address. The address is 0 once it has gone."""
+        raise NotImplementedError
+
+    def wants_unaligned_field(self, sensor: int) -> bool:
+        """Whether to read a magnetometer whose axes may not be its IMU's."""
+        raise NotImplementedError
+
 
 class Chips:
     bus_faults = 0

@@ -2,10 +2,10 @@
 
 from core import messages as m
 from core.framing import pack_quaternion
-from core.fusion.algebra import squared
+from core.fusion.algebra import ZERO, squared
 from core.jumps import WearerJumps
 from core.outbox import Outbox
-from core.sample import SampleSink
+from core.sample import SampleSink, elapsed_us
 from core.sensor import LARGEST_FIELD_SQUARED, Sensor
 from core.settings import Settings
 from core.settings.calibration import StillGyro
@@ -13,6 +13,10 @@ from core.settings.calibration import StillGyro
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.fusion.algebra import Vector
+
+# With `raw` at this, each sensor waits a turn for every one that is present. 115,200 baud then has room.
+_RAW_FOR_SETUP = 2
+_RAW_TURN_US = 12_000
 
 
 class Tracker(SampleSink):
@@ -23,6 +27,7 @@ class Tracker(SampleSink):
         self._sensors: dict[int, Sensor] = {}
         self._numbers: list[int] = []
         self._calibrating: dict[int, StillGyro] = {}
+        self._raw_sent_us: dict[int, int] = {}
         self._fresh = 0  # a bit for each sensor with a sample not yet reported
         self.restart_jumps()
         self.expect_assigned_sensors()
@@ -35,7 +40,7 @@ class Tracker(SampleSink):
         state.vitals.chip = chip
         if state.update(time_us, gyro, accel, field, settings.calibrations[sensor]):
             self._fresh |= 1 << sensor
-            if settings.values[m.SETTING_RAW] and not self._outbox.sheds_telemetry():
+            if settings.values[m.SETTING_RAW] and self._raw_is_due(sensor, time_us):
                 field = field if field and squared(field) < LARGEST_FIELD_SQUARED else None  # None for NaN
                 self._outbox.add(
                     m.pack_sample(sensor, field is not None, time_us, gyro, accel, field or (0, 0, 0))
@@ -50,6 +55,14 @@ class Tracker(SampleSink):
 
     def on_samples_lost(self, sensor: int, count: int) -> None:
         (self._sensors.get(sensor) or self._add(sensor)).vitals.lost_samples += count
+
+    def on_unknown_chip(self, sensor: int, address: int, id_register: int, chip_id: int) -> None:
+        if not self._outbox.sheds_telemetry():
+            self._outbox.add(m.pack_unknown_chip(sensor, address, id_register, chip_id))
+
+    def wants_unaligned_field(self, sensor: int) -> bool:
+        settings = self._settings
+        return settings.values[m.SETTING_RAW] == _RAW_FOR_SETUP or settings.calibrations[sensor][3] != ZERO
 
     def report(self, now_us: int) -> None:
         """Sends one frame for this instant, with every sensor that has had a sample since the last."""
@@ -102,6 +115,16 @@ class Tracker(SampleSink):
         self._sensors[sensor] = state = Sensor(self._settings)
         self._numbers = sorted(self._sensors)
         return state
+
+    def _raw_is_due(self, sensor: int, time_us: int) -> bool:
+        if self._outbox.sheds_telemetry():
+            return False
+        if self._settings.values[m.SETTING_RAW] == _RAW_FOR_SETUP:
+            gap_us = _RAW_TURN_US * sum(state.vitals.present() for state in self._sensors.values())
+            if 0 <= elapsed_us(self._raw_sent_us.get(sensor, 0), time_us) < gap_us:
+                return False
+            self._raw_sent_us[sensor] = time_us
+        return True
 
     def _send_health(self, sensor: int, now_us: int) -> None:
         state = self._sensors[sensor]

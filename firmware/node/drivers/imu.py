@@ -2,7 +2,7 @@
 
 from core.board import Board
 from core.sample import SampleSink, elapsed_us
-from drivers.chip_types import READ_TRIM, SPEEDS, ImuType
+from drivers.chip_types import ADJUST, READ_TRIM, SPEEDS, ImuType
 from drivers.magnetometer import Magnetometer
 from drivers.sample_clock import SampleClock
 from drivers.wiring import Wiring
@@ -33,7 +33,7 @@ class Imu:
         self._type = kind
         self._place = place
         self._sensor = sensor
-        self._magnetometer = Magnetometer(wiring)
+        self._magnetometer = Magnetometer(wiring, place, kind.relay)
         self._steps_done = 0
         self._wait_us = 0
         self._heard_us = board.now_us()
@@ -67,28 +67,34 @@ class Imu:
 
     def probe_for_magnetometer(self) -> None:
         if self._in_step:
-            self._magnetometer.probe(self._place[0], self._board.now_us())
+            self._magnetometer.probe(self._board.now_us())
 
     def _heard_within(self, time_us: int) -> bool:
         return 0 <= elapsed_us(self._heard_us, self._board.now_us()) < time_us
 
     def _continue_setup(self) -> bool:
-        setup = self._type.setup
-        while not self._wait_us and self._steps_done < len(setup):
-            register, value, wait_ms = setup[self._steps_done]
+        while not self._wait_us and self._steps_done < len(self._type.setup):
+            register, value, wait_ms = self._type.setup[self._steps_done]
             self._steps_done += 1
-            if not (
-                self._magnetometer.adopt(self._type.magnetometer, self._place)
-                if register == READ_TRIM
-                else self._wiring.write(self._place, register, value)
-            ):
+            if not self._take_step(register, value):
                 return False
             self._wait_us = wait_ms * 1000
         self._heard_us = self._board.now_us()
         return True
 
+    def _take_step(self, register: int, value: int) -> bool:
+        if register == ADJUST:
+            adjusted = self._type.adjust(self._wiring, self._place)
+            self._type = adjusted or self._type
+            return adjusted is not None
+        if register == READ_TRIM:
+            return self._magnetometer.adopt(self._type.magnetometer)
+        return self._wiring.write(self._place, register, value)
+
     def _start(self, speed: int, sink: SampleSink) -> bool:
         kind = self._type
+        if kind.relay and not kind.relay.recover(self._wiring, self._place):
+            return False
         # These steps alone would wake a chip that has lost power, but with the wrong ranges.
         if self._wiring.read_byte(self._place, kind.witness[0]) != kind.witness[1]:
             return False
@@ -99,12 +105,17 @@ class Imu:
         if speed == self._speed:
             sink.on_samples_lost(self._sensor, min(self._clock.skip_to(now_us), 0xFFFF))
         else:
-            self._clock = SampleClock(kind.periods_us[speed], now_us)
+            self._clock = SampleClock(
+                kind.periods_us[speed], kind.delays_us[speed], now_us, getattr(self, "_clock", None)
+            )
             self._speed, self._heard_us = speed, now_us
         return True
 
     def _read_fifo(self, sink: SampleSink) -> None:
-        kind = self._type
+        kind, magnetometer = self._type, self._magnetometer
+        if magnetometer.relay and not magnetometer.prepare(self._board.now_us(), sink, self._sensor):
+            self._in_step = False
+            return
         waiting = self._count_waiting()
         if waiting <= 0:
             return
@@ -114,22 +125,23 @@ class Imu:
         ):
             self._in_step = False
             return
+        self._in_step = magnetometer.read(self._board.now_us())
         now_us = self._board.now_us()
-        self._magnetometer.read(now_us)
         gyro_scale, accel_scale = kind.gyro_scale, kind.accel_scale
         for offset in range(0, size, kind.sample_size):
             counts = kind.decode(_burst, offset)
-            if not counts:
+            if counts is None:
                 self._in_step = False
                 return
-            ax, ay, az, gx, gy, gz = counts
             time_us = self._clock.take()
+            if not counts:
+                sink.on_samples_lost(self._sensor, 1)
+                continue
+            ax, ay, az, gx, gy, gz = counts
             gyro = (gx * gyro_scale, gy * gyro_scale, gz * gyro_scale)
             accel = (ax * accel_scale, ay * accel_scale, az * accel_scale)
-            sink.on_sample(
-                self._sensor, kind.chip, time_us, gyro, accel, self._magnetometer.field_at(time_us)
-            )
-        self._heard_us, self._quiet_polls = now_us, 0
+            sink.on_sample(self._sensor, kind.chip, time_us, gyro, accel, magnetometer.field_at(time_us))
+            self._heard_us, self._quiet_polls = now_us, 0
 
     def _count_waiting(self) -> int:
         """Tells the clock, too. Negative if the chip did not answer."""

@@ -17,8 +17,11 @@ _LONGEST_HISTORY = 1000
 
 
 class SampleClock:
-    def __init__(self, period_us: int, now_us: int) -> None:
-        """For a FIFO that was emptied at `now_us`."""
+    def __init__(self, period_us: int, delay_us: int, now_us: int, before: "SampleClock | None") -> None:
+        """For a FIFO that was emptied at `now_us`. `delay_us` is that of the chip's filter."""
+        self._delay_us = delay_us
+        # It catches up with a delay that has grown, so that time still goes forward.
+        self.lag_us: int = before.lag_us if before else delay_us
         self._nominal = self._period = period_us * _PARTS
         self._last_us = (now_us - period_us // 2) & 0xFFFFFFFF
         self._shift_us = 0  # a correction that the next sample has yet to take
@@ -36,13 +39,15 @@ class SampleClock:
             self._period = max(nominal - nominal // 10, min(self._period + share, nominal + nominal // 10))
 
     def take(self) -> int:
-        """The time of the oldest waiting sample, which is then taken."""
+        """When the chip felt what the oldest waiting sample holds, which is then taken."""
         period_us = self._period // _PARTS
         shift_us = max(self._shift_us, -(period_us // 2))  # time must go forward
         self._shift_us -= shift_us
         self._history = min(self._history + 1, _LONGEST_HISTORY)
         self._last_us = (self._last_us + period_us + shift_us) & 0xFFFFFFFF
-        return self._last_us
+        if self.lag_us != self._delay_us:
+            self.lag_us = min(self.lag_us + period_us // 4, self._delay_us)
+        return (self._last_us - self.lag_us) & 0xFFFFFFFF
 
     def skip_to(self, now_us: int) -> int:
         """Passes over the samples up to `now_us`, and returns their number."""

@@ -1,21 +1,17 @@
 """Every sensor on a board's buses.
 
 A sensor's number is twice its port (see wiring.py), plus one if its address pin is high.
-A port's magnetometer belongs to its even-numbered sensor.
+A magnetometer on the port itself belongs to its even-numbered sensor.
 """
 
 from core import messages as m
 from core.board import Board
 from core.sample import Chips, SampleSink, elapsed_us
 from drivers.bus import Bus
-from drivers.chip_types import SPEEDS, ImuType
-from drivers.chips import IMUS
+from drivers.chip_types import SPEEDS
+from drivers.chips import IMUS, load
 from drivers.imu import Imu
 from drivers.wiring import Wiring
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from drivers.wiring import Place
 
 # The buses are used one at a time, and carry this many sensors at 100 Hz with time left to report.
 _MOST_LOAD = 12
@@ -25,6 +21,8 @@ _MOST_LOAD = 12
 _GLANCE_GAP_US = 10_000
 _GLANCE_STEP_US = 6181
 
+_NOTHING = (0, 0, 0)  # in place of an unknown chip's address, id register and id
+
 
 class SensorArray(Chips):
     def __init__(self, board: Board, buses: "list[Bus]") -> None:
@@ -33,6 +31,7 @@ class SensorArray(Chips):
         self._wiring = Wiring(buses)
         self._imus: list[Imu | None] = [None] * m.MAX_SENSORS
         self._ever_found: set[int] = set()
+        self._unknown = 0  # a bit for each sensor number at which an unknown chip answers
         self._next_probe = 0
         self._glanced_sensor = 0
         self._glanced_us = 0
@@ -49,7 +48,7 @@ class SensorArray(Chips):
                 else:
                     imus[sensor] = None
             if sensor == self._next_probe:
-                self._probe(sensor)
+                self._probe(sensor, sink)
         self._next_probe = (self._next_probe + 1) % m.MAX_SENSORS
         self.bus_faults = self._wiring.faults
 
@@ -76,32 +75,43 @@ class SensorArray(Chips):
             speed += 1
         return speed
 
-    def _probe(self, sensor: int) -> None:
+    def _probe(self, sensor: int, sink: SampleSink) -> None:
         imu = self._imus[sensor]
         if imu:
             if sensor % 2 == 0:
                 imu.probe_for_magnetometer()
             return
-        kind = self._identify(sensor)
-        if kind:
-            self._imus[sensor] = Imu(self._board, self._wiring, kind, _place_of(sensor, kind), sensor)
-            self._ever_found.add(sensor)
-
-    def _identify(self, sensor: int) -> "ImuType | None":
-        """An ICM may ignore its first transfer after power-up (AN-000364). The next probe finds it."""
+        wiring, port = self._wiring, sensor // 2
+        unknown = _NOTHING
         asked_address = asked_register = -1
         answer = -1  # while negative, nothing more is asked at that address
-        for kind in IMUS:
-            register, value = kind.identity
-            if kind.address != asked_address or (answer >= 0 and register != asked_register):
-                asked_address, asked_register = kind.address, register
-                answer = self._wiring.read_byte(_place_of(sensor, kind), register)
-            if answer == value:
-                if not self._wiring.is_echo(_place_of(sensor, kind), register):
-                    return kind
+        # An ICM may ignore its first transfer after power-up (AN-000364). The next probe finds it.
+        for module, address, register, ids in IMUS:
+            if address != asked_address or (answer >= 0 and register != asked_register):
+                asked_address, asked_register = address, register
+                place = (port, address + sensor % 2)
+                answer = wiring.read_byte(place, register)
+                if answer >= 0 and not unknown[2]:
+                    unknown = (place[1], register, answer)
+            if answer in ids:
+                unknown = _NOTHING
+                if not wiring.is_echo(place, register):
+                    self._imus[sensor] = Imu(self._board, wiring, load(module, answer), place, sensor)
+                    self._ever_found.add(sensor)
+                    break
                 answer = -1
-        return None
+        if unknown[0] or self._unknown >> sensor & 1:
+            self._report_unknown(sensor, sink, *unknown)
 
-
-def _place_of(sensor: int, kind: ImuType) -> "Place":
-    return (sensor // 2, kind.address + sensor % 2)
+    def _report_unknown(
+        self, sensor: int, sink: SampleSink, address: int, register: int, chip_id: int
+    ) -> None:
+        place = (sensor // 2, address)
+        if address and not chip_id:  # Bosch and others keep their id in register 0
+            register, chip_id = 0, self._wiring.read_byte(place, 0)
+        if address and chip_id >= 0 and not self._wiring.is_echo(place, register):
+            self._unknown |= 1 << sensor
+            sink.on_unknown_chip(sensor, address, register, chip_id)
+        elif self._unknown >> sensor & 1:
+            self._unknown ^= 1 << sensor
+            sink.on_unknown_chip(sensor, *_NOTHING)

@@ -44,9 +44,9 @@ class Wiring:
         """Negative if nothing answered."""
         return self._byte[0] if self.read(place, register, self._byte) else -1
 
-    def write(self, place: "Place", register: int, value: int) -> bool:
+    def write(self, place: "Place", *register_and_values: int) -> bool:
         port, address = place
-        return self._reach(port) and self._write(self._bus_of[port], address, bytes((register, value)))
+        return self._reach(port) and self._write(self._bus_of[port], address, bytes(register_and_values))
 
     def is_echo(self, place: "Place", id_register: int) -> bool:
         """Whether the chip here is really on port 0: one wired ahead of the switch shows on all."""

@@ -7,11 +7,13 @@ import numpy as np
 
 from kinesuit.link.events import Event, Health, RawSample
 
-_NOISE_SAMPLES = 100
+_NOISE_SECONDS = 2.0
+_FEWEST_SAMPLES = 12
 _NOISY_GYRO = np.radians(0.6)
 _NOISY_ACCEL = 0.15  # m/s²
 _STILL_TURN = 0.05  # rad/s between the two halves of the window
 _SLOW_RATE = 50
+_LEAST_GRAVITY = 6.0  # m/s²
 _LOSS_SECONDS = 3
 
 _REMEDIES = {
@@ -24,7 +26,7 @@ _REMEDIES = {
 
 class Checkup:
     def __init__(self) -> None:
-        self._samples: dict[str, deque[RawSample]] = defaultdict(lambda: deque(maxlen=_NOISE_SAMPLES))
+        self._samples: dict[str, deque[RawSample]] = defaultdict(deque)
         self._losses: deque[tuple[float, int]] = deque()
 
     def count_losses(self, now: float, frames: int) -> None:
@@ -41,12 +43,15 @@ class Checkup:
     def add(self, events: Iterable[Event]) -> None:
         for event in events:
             if isinstance(event, RawSample):
-                self._samples[event.sensor].append(event)
+                samples = self._samples[event.sensor]
+                samples.append(event)
+                while not 0 <= event.time - samples[0].time <= _NOISE_SECONDS:
+                    samples.popleft()
 
     def noise(self, health: Health) -> tuple[float, float] | None:
         """The gyro's in rad/s and the accelerometer's in m/s², RMS an axis. None unless it is still."""
         samples = self._samples[health.sensor]
-        if not health.present or len(samples) < _NOISE_SAMPLES // 4:
+        if not health.present or len(samples) < _FEWEST_SAMPLES:
             return None
         readings = np.array([(*sample.gyro, *sample.accel) for sample in samples])
         thirds = [part.mean(0) for part in np.array_split(readings[:, :3], 3)]
@@ -55,7 +60,12 @@ class Checkup:
         gyro, accel = np.sqrt(readings.var(0).reshape(2, 3).mean(1))
         return gyro, accel
 
+    def _gravity(self, sensor: str) -> float:
+        return float(np.linalg.norm(np.mean([sample.accel for sample in self._samples[sensor]], axis=0)))
+
     def advice(self, health: Health) -> list[str]:
+        if health.unsupported:
+            return [f"is {health.unsupported}. Its wiring is sound; fit a chip that Kinesuit supports"]
         if not health.present:
             return ["is not answering; check its cable and its address pin"]
         advice = [_REMEDIES.get(fault, fault) for fault in sorted(health.faults)]
@@ -65,4 +75,8 @@ class Checkup:
             advice.append("is too slow for jumps and quick movements")
         if (noise := self.noise(health)) and (noise[0] > _NOISY_GYRO or noise[1] > _NOISY_ACCEL):
             advice.append("is noisy, if it is lying still; look for vibration or a poor supply")
+        if noise and health.chip == "lsm6dso" and self._gravity(health.sensor) < _LEAST_GRAVITY:
+            advice.append(
+                "feels half of gravity, so it is an LSM6DSO32, which has the LSM6DSO's id and no driver"
+            )
         return advice

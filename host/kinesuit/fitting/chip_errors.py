@@ -1,15 +1,24 @@
 """Gathers one sensor's raw samples until its accelerometer's or magnetometer's errors are known."""
 
+import itertools
 from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 
 from kinesuit.fitting import ellipsoid
-from kinesuit.link.events import RawSample
-from kinesuit.motion.quaternion import Array
+from kinesuit.link.events import RawSample, Vector
+from kinesuit.motion.quaternion import Array, normalise
 
 _GRAVITY = 9.81
+
+# Each way that one chip can be soldered square to another.
+_TURNS = [
+    turn
+    for order in itertools.permutations(range(3))
+    for signs in itertools.product((1, -1), repeat=3)
+    if np.linalg.det(turn := np.eye(3)[list(order)] * signs) > 0
+]
 
 
 class Survey(ABC):
@@ -63,16 +72,22 @@ class AccelSurvey(Survey):
 
 
 class FieldSurvey(Survey):
-    """Hard and soft iron, from the sensor being turned every way."""
+    """Hard and soft iron, and how the chip is turned from its IMU, from the sensor being turned every way."""
 
     _SPACING = 6.0  # µT
     _FEWEST_POINTS, _MOST_POINTS = 60, 600
     _ENOUGH_COVERAGE = 0.7
+    _CLEAR_LEAD = 1.5
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ups: list[Vector] = []
 
     def add(self, sample: RawSample) -> None:
         if sample.field is None or not self._keep_if_new(np.array(sample.field), self._SPACING):
             return
         count = len(self._points)
+        self._ups[count - 1 :] = [sample.accel]
         fitted = ellipsoid.fit(self._points, skewed=True)
         covered = min(fitted.coverage / self._ENOUGH_COVERAGE, count / self._FEWEST_POINTS) if fitted else 0
         self.progress = max(self.progress, min(covered, 0.95))
@@ -80,4 +95,18 @@ class FieldSurvey(Survey):
             self._start_again("the field keeps changing; move away from steel, magnets and electronics")
         elif fitted and covered >= 1:
             matrix = fitted.to_sphere / np.cbrt(np.linalg.det(fitted.to_sphere))  # keeps the field in µT
-            self.result = {"field_offset": tuple(fitted.centre), "field_matrix": tuple(matrix.ravel())}
+            turn = self._turn((self._points - fitted.centre) @ matrix)
+            if turn is None:
+                self.problem = "turn it more gently, so that it can tell which way is up"
+            else:
+                self.result = {
+                    "field_offset": tuple(fitted.centre),
+                    "field_matrix": tuple((turn @ matrix).ravel()),
+                }
+
+    def _turn(self, fields: Array) -> Array | None:
+        """The one that keeps the field at a steady angle to gravity, once it stands out."""
+        fields, ups = normalise(fields), normalise(np.array(self._ups))
+        spreads = np.array([(fields @ turn.T * ups).sum(1).std() for turn in _TURNS])
+        best, second = np.argsort(spreads)[:2]
+        return _TURNS[best] if spreads[second] > self._CLEAR_LEAD * spreads[best] else None

@@ -1,5 +1,6 @@
 """The steps of `kinesuit setup`. Each stores its result on the boards only once it is complete."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Protocol
@@ -11,14 +12,15 @@ from kinesuit.fitting.stored_calibration import change_calibration
 from kinesuit.link.events import RawSample
 from kinesuit.link.link import Link
 from kinesuit.link.segments import Segment
+from kinesuit.link.settings import RAW_FOR_SETUP
 from kinesuit.link.wire import messages
 from kinesuit.link.wire.messages import Result, Setting
 
-_PROBING_SECONDS = 1.5
+_PROBING_SECONDS = 2.0
 _GYRO_TRIES = 5
 _GYRO_SECONDS = 4.0
 _PATIENCE_SECONDS = 180.0
-_SILENT_POLLS = 50
+_SILENT_SECONDS = 5.0
 
 
 class SetupNarrator(Protocol):
@@ -31,7 +33,7 @@ class Setup:
     def __init__(self, link: Link, narrator: SetupNarrator) -> None:
         self._link = link
         self._narrator = narrator
-        link.configure(raw=True)
+        link.configure(raw=RAW_FOR_SETUP)
         # Opening its port may have restarted the board, which then finds its chips one by one.
         with suppress(KinesuitError):  # `sensors` has the better words for silence
             for _ in self._samples(_PROBING_SECONDS):
@@ -40,6 +42,11 @@ class Setup:
     @property
     def sensors(self) -> list[str]:
         present = [name for name, health in self._link.sensors().items() if health.present]
+        unsupported = [
+            f"{h.sensor} is {h.unsupported}" for h in self._link.sensors().values() if h.unsupported
+        ]
+        if unsupported and not present:
+            raise KinesuitError(f"The board finds no sensor that it can read: {'; '.join(unsupported)}.")
         if not present:
             raise KinesuitError(
                 "The board answers, but finds no sensor. Check the wiring; `kinesuit doctor` helps."
@@ -82,7 +89,7 @@ class Setup:
         self._narrator.wait_until_ready(
             "Magnetometers: away from steel and electronics, turn the sensors slowly every way up."
         )
-        self._survey(sensors, FieldSurvey, "Hard and soft iron")
+        self._survey(sensors, FieldSurvey, "Magnetometer axes, and hard and soft iron")
 
     def assign(self, segments: Sequence[Segment]) -> None:
         unplaced = self.sensors
@@ -141,13 +148,13 @@ class Setup:
     def _samples(self, seconds: float) -> Iterator[list[RawSample]]:
         """New samples as they come, for this long on the boards' clock."""
         self._link.events()
-        start, silent_polls = None, 0
-        while silent_polls < _SILENT_POLLS:
+        start, heard = None, time.monotonic()
+        while time.monotonic() - heard < _SILENT_SECONDS:
             samples = [event for event in self._link.events(0.1) if isinstance(event, RawSample)]
-            silent_polls = 0 if samples else silent_polls + 1
             if samples:
                 start = samples[0].time if start is None else start
                 yield samples
+                heard = time.monotonic()
                 if samples[-1].time - start > seconds:
                     return
         raise KinesuitError(self._link.fault or "The sensors have stopped sending.")

@@ -1,5 +1,6 @@
 """Copies the node's firmware and its configuration to a board that runs MicroPython."""
 
+import re
 import sys
 from collections.abc import Callable
 
@@ -12,15 +13,14 @@ from kinesuit.link.radio.node_config import CONFIG_NAME
 from kinesuit.link.wire.messages import Board
 from kinesuit.observer import NOBODY, Observer
 
-OLDEST_MICROPYTHON = (1, 25)
+OLDEST_MICROPYTHON = (1, 27)
 
 _KEPT_ENTRY = "main_before_kinesuit.py"
+# What follows the chip's name is its package or its memory, as in ESP32-PICO-D4 and ESP32-S3-FN8.
 _CHIPS = {
-    "ESP32": Board.ESP32,
-    "ESP32D2WD": Board.ESP32,
-    "ESP32UNICORE": Board.ESP32,
+    "ESP32($|D2WD|UNICORE|PICO)": Board.ESP32,
     "ESP32S3": Board.ESP32S3,
-    "RP2350": Board.PICO2W,
+    "RP2350$": Board.PICO2W,
 }
 
 
@@ -67,7 +67,8 @@ def _examine(prompt: BoardPrompt, port: Port, files: dict[str, bytes]) -> Board:
         "(sys.implementation.name, tuple(sys.implementation.version[:3]), os.uname().machine,"
         " getattr(sys.implementation, '_mpy', 0) & 255)"
     )
-    if not (board := _CHIPS.get(machine.split()[-1].replace("-", ""))):
+    chip = machine.split()[-1].replace("-", "")
+    if not (board := next((board for pattern, board in _CHIPS.items() if re.match(pattern, chip)), None)):
         raise KinesuitError(f"A node is an ESP32, ESP32-S3 or Pico 2 W, and {port.name} is {machine!r}.")
     dotted = ".".join(map(str, version))
     if name != "micropython" or version < OLDEST_MICROPYTHON:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Event
-from kinesuit.link.settings import Settings, to_wire
+from kinesuit.link.settings import RAW_FOR_SETUP, Settings, to_wire
 from kinesuit.link.transports import Transport
 from kinesuit.link.wire import messages
 from kinesuit.link.wire.framing import Decoder, Encoder
@@ -102,7 +102,13 @@ class Device:
 
     def configure(self, settings: Settings) -> None:
         for setting, value in to_wire(settings):
-            self.command(messages.Configure, setting, 0, value)
+            try:
+                self.command(messages.Configure, setting, 0, value)
+            except KinesuitError:
+                refused = self._last_ack and self._last_ack.result == Result.OUT_OF_RANGE
+                if not refused or (setting, value) != (messages.Setting.RAW, RAW_FOR_SETUP):
+                    raise
+                self.command(messages.Configure, setting, 0, 1)  # a hub that has not been flashed again
 
     def hello(self) -> messages.Identity:
         self.command(messages.Hello)

@@ -54,6 +54,8 @@ class Health:
     at_rest: bool = False
     faults: frozenset[str] = frozenset()
     """Any of `gyro_clipped`, `accel_clipped`, `field_disturbed` and `bad_samples`, since the last report."""
+    unsupported: str = ""
+    """If a chip that no driver knows is wired in the sensor's place: what it is, with its id and address."""
 
 
 class RawSample(NamedTuple):

@@ -56,6 +56,12 @@ def name_now(name: str, serial_number: str) -> str:
     return renamed[0] if len(renamed) == 1 else name
 
 
+def resets_on_opening(name: str) -> bool:
+    """Whether its RTS and DTR may be wired to an ESP32's reset and boot pins."""
+    name = name.removeprefix("\\\\.\\").lower()
+    return any(port.adapter and port.name.lower() == name for port in find_ports())
+
+
 def may_open(port: Port) -> bool:
     return not port.adapter or _marker(port).exists()
 

@@ -10,6 +10,10 @@ Settings = Mapping[str, str | int | None]
 """Names from `Setting`, in lower case. None leaves a setting alone."""
 
 
+RAW_FOR_SETUP = 2
+"""As `raw`: few enough samples for a slow line, and from every magnetometer."""
+
+
 def _spelt(name: object) -> str:
     return str(name).lower().replace("_", "-")
 

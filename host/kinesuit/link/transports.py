@@ -3,17 +3,19 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import serial
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.ports import port_remedy
+from kinesuit.link.ports import port_remedy, resets_on_opening
 from kinesuit.link.wire.clock import signed_difference
 from kinesuit.link.wire.framing import Decoder
 
@@ -53,7 +55,16 @@ class SerialPort(Transport):
         """USB ports ignore the baud rate."""
         self.name = port
         try:
-            self._port = serial.Serial(port, baud, timeout=0.1, write_timeout=10, exclusive=True)
+            self._port = serial.Serial(None, baud, timeout=0.1, write_timeout=10, exclusive=True)
+            self._port.port = port
+            # An ESP32 is held in reset while RTS is on without DTR, and Windows moves the two apart in time.
+            self._orders_lines = sys.platform == "win32" and resets_on_opening(port)
+            if self._orders_lines:
+                self._port.dtr = self._port.rts = False
+            self._port.open()
+            if self._orders_lines:
+                self._port.dtr = True
+                self._port.rts = True
         except (OSError, ValueError) as error:
             raise KinesuitError(
                 f"Cannot open the port {port}: {port_remedy(port, error) or error}"
@@ -77,6 +88,10 @@ class SerialPort(Transport):
         self._port.cancel_write()
 
     def close(self) -> None:
+        if self._orders_lines:
+            with suppress(OSError):  # it may have been unplugged
+                self._port.rts = False
+                self._port.dtr = False
         self._port.close()
 
 

@@ -47,6 +47,8 @@ class Feed:
     def _judge(self, health: Health) -> tuple[str, str]:
         if self.update.link_fault:
             return "unknown", "no link"
+        if health.unsupported:
+            return "fault", f"{health.chip}: no driver"
         if not health.present:
             return "fault", "not responding"
         if health.faults:

@@ -117,12 +117,16 @@ void transfers_of_every_length_arrive_whole() {
 }
 
 void a_refusal_frees_the_bus_for_the_next_transfer() {
-    for (const bool stops_by_itself : {false, true}) {
+    for (int variant = 0; variant < 8; variant++) {
         ControllerModel controller;
-        controller.stops_by_itself = stops_by_itself;
+        controller.stops_by_itself = variant % 2 != 0;
+        for (int late = 0; late < variant / 2;
+             late++) {  // so that the refusal falls at each step of the loop
+            controller.now_us();
+        }
         uint8_t in[2] = {};
         EXPECT(lpi2c::transfer(controller, {0x69, kRegister, 1, 2}, in) == BusResult::kNoAnswer);
-        EXPECT(controller.wire == "S d2 P " && controller.time_us < 100);
+        EXPECT(controller.wire == "S d2 P " && controller.time_us < 100 && !controller.pushed_in_error);
         EXPECT(lpi2c::transfer(controller, {0x68, kRegister, 1, 2}, in) == BusResult::kOk && in[1] == 2);
     }
 }
@@ -131,6 +135,7 @@ void a_bus_that_freezes_at_any_moment_costs_about_a_millisecond() {
     for (const uint8_t address : {uint8_t{0x68}, uint8_t{0x69}}) {
         BusResult result = BusResult::kStuck;
         for (uint32_t moment_us = 0; result == BusResult::kStuck; moment_us++) {
+            EXPECT(moment_us < 1000);
             ControllerModel controller;
             controller.time_us = UINT32_MAX - 100;
             controller.us_until_frozen = moment_us;

@@ -53,13 +53,15 @@ struct PortModel {
     }
 };
 
-// An LPI2C with one chip, at 0x68, which counts up from 1. Each look at the clock takes a microsecond.
+// An LPI2C with one chip, at 0x68, which counts up from 1. Each look at the clock or at the queue takes a
+// microsecond. As NXP's driver assumes, it takes no word from its queue until an error is cleared.
 class ControllerModel {
   public:
     std::string wire;
     uint32_t time_us = 0;
     uint32_t us_until_frozen = UINT32_MAX;
     bool stops_by_itself = false;
+    bool pushed_in_error = false;
 
     uint32_t now_us() {
         if (us_until_frozen > 0) {
@@ -73,10 +75,15 @@ class ControllerModel {
 
     uint32_t status() const { return status_; }
     void clear_status() { status_ &= lpi2c::kBusy; }
-    size_t queued() const { return commands_.size(); }
+
+    size_t queued() {
+        now_us();
+        return commands_.size();
+    }
 
     void push(uint32_t word) {
-        if (queued() < lpi2c::kQueueSize) {
+        pushed_in_error = pushed_in_error || (status_ & lpi2c::kRefused) != 0;
+        if (commands_.size() < lpi2c::kQueueSize) {
             commands_.push_back(word);
         }
     }
@@ -109,7 +116,7 @@ class ControllerModel {
             }
         } else if (stops_by_itself && status_ == (lpi2c::kRefused | lpi2c::kBusy)) {
             obey(lpi2c::kStop);
-        } else if (!commands_.empty()) {
+        } else if (!commands_.empty() && (status_ & lpi2c::kRefused) == 0) {
             obey(commands_.front());
             commands_.pop_front();
         }

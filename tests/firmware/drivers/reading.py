@@ -4,20 +4,32 @@ import numpy as np
 
 from harness.bus import telling_the_time, time_error
 from kinesuit import Health, RawSample
-from kinesuit.link.wire.messages import Counters, Hello
-from kinesuit.sim.chips.icm45686 import Icm45686
-from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv
-from kinesuit.sim.chips.mpu import Mpu6050, Mpu6500, Mpu9250, Mpu9255
+from kinesuit.link.wire.messages import Calibration, Counters, Hello
+from kinesuit.sim.chips.icm42688 import Icm42688, Icm42688v
+from kinesuit.sim.chips.icm45686 import Icm45605, Icm45686
+from kinesuit.sim.chips.lsm6 import Lsm6dso, Lsm6dsr, Lsm6dsv, Lsm6dsv32x
+from kinesuit.sim.chips.mpu import Mpu6050, Mpu6500, Mpu9250, Mpu9255, MpuClone, OtherMpuClone
 from kinesuit.sim.chips.wiring import WiredSuit
 from tests.firmware.bench import of_type
 
 IMUS = [Icm45686, Lsm6dsv, Lsm6dsr, Mpu6050, Mpu6500, Mpu9250, Mpu9255]
-FAMILIES = [Icm45686, Lsm6dsv, Lsm6dsr, Mpu9250]
+IMUS += [Icm45605, Icm42688, Icm42688v, Lsm6dso, Lsm6dsv32x, MpuClone, OtherMpuClone]
+FAMILIES = [Icm45686, Lsm6dsv, Lsm6dsr, Mpu9250, Icm42688]
 FELT = telling_the_time(0)
+
+
+def chip_name(kind):
+    names = {Icm42688v: "icm42688", MpuClone: "mpu_clone", OtherMpuClone: "mpu_clone"}
+    return names.get(kind, kind.__name__.lower())
 
 
 def suit_of(kinds, **options):
     return WiredSuit({number: (kind, telling_the_time) for number, kind in kinds.items()}, **options)
+
+
+def calibrated_field(number):
+    """What `kinesuit setup` would find of the modelled QMC6309."""
+    return Calibration(0, number, (0, 0, 0), (0, 0, 0), (1, 1, 1), (0.01, 0, 0), (0, 1, 0, 1, 0, 0, 0, 0, -1))
 
 
 def samples_of(events, number=0):

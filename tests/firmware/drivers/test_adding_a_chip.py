@@ -18,15 +18,14 @@ class Newcomer(Icm45686):
     ADDRESS = 0x28
 
 
-def add_newcomer(chips, suffix, list_name, line):
+def add_newcomer(chips, suffix, list_name, before, line):
     """Its driver is the ICM's under another name, at an address that no driver knows."""
     driver = (chips / f"icm45686{suffix}").read_text(encoding="utf-8")
     for old, new in {"0x68": "0x28", "CHIP_ICM45686": "CHIP_UNKNOWN", "icm45686": "newcomer"}.items():
         driver = driver.replace(old, new)
     (chips / f"newcomer{suffix}").write_text(driver, encoding="utf-8")
     listed = (chips / list_name).read_text(encoding="utf-8")
-    both = line.format("lsm6") + line.format("newcomer")
-    (chips / list_name).write_text(listed.replace(line.format("lsm6"), both), encoding="utf-8")
+    (chips / list_name).write_text(listed.replace(before, line + before), encoding="utf-8")
 
 
 @pytest.fixture
@@ -34,10 +33,12 @@ def extended(firmware, tmp_path):
     """The command that runs a copy of the firmware with the newcomer added."""
     if firmware == "node":
         node = shutil.copytree(bundled_files.NODE, tmp_path / "node")
-        add_newcomer(node / "drivers" / "chips", ".py", "__init__.py", '    "{}",\n')
+        add_newcomer(
+            node / "drivers" / "chips", ".py", "__init__.py", '("mpu"', '("newcomer", 0x28, 0x72, (0xE9,)), '
+        )
         return ["micropython", node / "desktop_rig.py"]
     drivers = shutil.copytree(bundled_files.HUB / "drivers", tmp_path / "drivers")
-    add_newcomer(drivers / "chips", ".cpp", "list.cpp", "    FAMILY({}) \\\n")
+    add_newcomer(drivers / "chips", ".cpp", "list.cpp", "FAMILY(mpu)", "FAMILY(newcomer) ")
     return toolchain.build(
         "hub", [*drivers.rglob("*.cpp"), bundled_files.HUB / "boards/rig/main.cpp"], ["-O0"]
     )

@@ -3,14 +3,15 @@
 import numpy as np
 import pytest
 
-from harness.bus import telling_the_time
+from harness.bus import telling_the_time, time_error
 from kinesuit import Health
 from kinesuit.link.wire.messages import Configure, Inject, Reset, ResetKind, Setting
 from kinesuit.sim.chips.bus import I2cBus
+from kinesuit.sim.chips.icm42688 import Icm42688
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv
 from kinesuit.sim.chips.magnetometers import Lis2mdl
-from kinesuit.sim.chips.mpu import Mpu6500, Mpu9250, Mpu9255
+from kinesuit.sim.chips.mpu import Mpu6050, Mpu6500, Mpu9250, Mpu9255
 from tests.firmware.bench import of_type
 from tests.firmware.drivers.reading import (
     FAMILIES,
@@ -19,6 +20,7 @@ from tests.firmware.drivers.reading import (
     ask,
     assert_sound,
     assert_unbroken,
+    chip_name,
     samples_of,
     suit_of,
     true_steps,
@@ -36,7 +38,7 @@ def test_a_lone_chip_is_named_and_read_right_from_its_first_sample(start, kind):
     assert_unbroken(samples)
     health = ask(watch)[0]
     assert list(health) == [0]
-    assert (health[0].chip, health[0].lost_samples) == (kind.__name__.lower(), 0)
+    assert (health[0].chip, health[0].lost_samples) == (chip_name(kind), 0)
     assert health[0].magnetometer == (kind in (Mpu9250, Mpu9255))
 
 
@@ -80,7 +82,7 @@ def test_landings_fit_the_range_and_harder_knocks_are_flagged(start):
         frozenset(),
         frozenset({"field_disturbed"}),
     }
-    for number in (0, 2, 4, 6):
+    for number in (0, 2, 4, 6, 8):
         last = samples_of(gentle, number)[-1]
         assert (*last.gyro, *last.accel) == pytest.approx(landing(0)[:6], abs=0.003)
         health = [h for h in of_type(Health, hard) if h.sensor == last.sensor][-1]
@@ -98,6 +100,28 @@ def test_sample_times_are_true_whatever_the_chips_clock(start, kind, clock_error
     assert_unbroken(early + late)
     assert worst_time_error(early) < 0.01
     assert worst_time_error(late) < 0.001
+
+
+@pytest.mark.parametrize("rate", [100, 200])
+def test_mixed_chips_agree_in_time_though_their_filters_differ(start, rate):
+    kinds = [*FAMILIES, Mpu6050]
+    watch = start(suit_of(dict(enumerate(kinds))).bus, rate=rate)
+    watch.run(3)
+    events = watch.run(0.5)
+    errors = [np.mean([time_error(sample) for sample in samples_of(events, n)]) for n in range(len(kinds))]
+    assert np.abs(errors).max() < 0.0008
+
+
+@pytest.mark.parametrize("kind", [Icm45686, Icm42688])
+def test_a_frame_with_no_reading_costs_that_sample_alone(start, kind):
+    watch = start(I2cBus([imu := kind(telling_the_time)]))
+    events = watch.run(0.8)
+    imu.blank_frames = 1
+    watch.rig.now += 50_000  # so that sound frames wait behind it
+    samples = samples_of(events + watch.run(0.1))
+    assert_sound(samples)
+    assert sorted(np.rint(true_steps(samples) * 100))[-2:] == [1, 2]
+    assert ask(watch)[0][0].lost_samples == 1
 
 
 def test_sample_times_carry_on_across_the_boards_clock_wrap(start):
@@ -139,6 +163,6 @@ def test_chips_that_were_left_running_are_taken_over_after_a_reboot(start):
     watch.run(0.1)
     watch.send(Configure(0, Setting.RAW, 0, 1))
     events = watch.run(0.9)
-    for number in range(4):
+    for number in range(5):
         assert_sound(samples_of(events, number))
-    assert [health.magnetometer for health in ask(watch)[0].values()] == [True, False, True, True]
+    assert [health.magnetometer for health in ask(watch)[0].values()] == [True, False, True, True, True]

@@ -25,7 +25,7 @@ from tests.firmware.drivers.reading import (
     worst_time_error,
 )
 
-EVERY_FAMILY = dict(zip((0, 2, 4, 6), FAMILIES, strict=True))
+EVERY_FAMILY = dict(zip((0, 2, 4, 6, 8), FAMILIES, strict=True))
 
 
 def test_sensors_join_leave_and_rejoin_without_disturbing_their_neighbour(start):
@@ -62,7 +62,7 @@ def test_a_dip_in_power_in_the_middle_of_a_read_never_gives_wrong_readings(start
         armed = False
 
         def write(self, now, data):
-            if self.armed and data[0] in (0x14, 0x74, 0x78):  # the FIFO
+            if self.armed and data[0] in (0x14, 0x30, 0x74, 0x78) and len(data) == 1:  # the FIFO
                 self.armed = False
                 self.plug_in(now)
             return super().write(now, data)
@@ -122,7 +122,7 @@ def test_a_chip_that_holds_sda_low_is_cleared_and_nothing_is_lost(start):
     for number in EVERY_FAMILY:
         assert_unbroken(samples := samples_of(events, number))
         assert samples[-1].time > 1.17
-    assert ask(watch)[1].bus_faults == 4
+    assert ask(watch)[1].bus_faults == 5
 
 
 def test_a_shorted_bus_leaves_the_other_bus_working(start):

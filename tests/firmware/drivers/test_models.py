@@ -5,9 +5,10 @@ import pytest
 from harness.bus import telling_the_time
 from kinesuit.sim.chips.bus import BusOutcome, I2cBus, Tca9548a
 from kinesuit.sim.chips.chip import MisuseError
+from kinesuit.sim.chips.icm42688 import Icm42688
 from kinesuit.sim.chips.icm45686 import Icm45686
-from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv
-from kinesuit.sim.chips.magnetometers import Ak8963
+from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv, Lsm6dsv32x
+from kinesuit.sim.chips.magnetometers import Ak8963, Qmc6309
 from kinesuit.sim.chips.mpu import Mpu6500
 
 BOOTED = 200_000
@@ -26,6 +27,13 @@ def read(chip, milliseconds, register, size):
 def running_icm(fifo_config):
     icm = Icm45686(lambda _: (1, 2, 3, 4, 5, 6))
     assert not icm.write(BOOTED, b"\x72")
+    write(
+        icm,
+        (0x7C, 0xA4, 0xA6, 0x3B),
+        (0x7C, 0xA4, 0xAC, 0x81),
+        (0x7C, 0xA5, 0x7B, 0x15),
+        (0x7C, 0xA5, 0x83, 1),
+    )
     write(icm, (0x1B, 0x19), (0x1C, 0x19), (0x10, 0x0F), (0x1D, fifo_config), (0x21, 0x07))
     return icm
 
@@ -77,7 +85,15 @@ def test_the_ak8963_measures_no_more_until_st2_is_read():
 
 @pytest.mark.parametrize(
     ("kind", "pairs"),
-    [(Ak8963, [(0x0A, 0x1F), (0x0A, 0x16)]), (Lsm6dsv, [(0x10, 6), (0x12, 1)]), (Lsm6dsr, [(0x0F, 0)])],
+    [
+        (Ak8963, [(0x0A, 0x1F), (0x0A, 0x16)]),
+        (Lsm6dsv, [(0x10, 6), (0x12, 1)]),
+        (Lsm6dsr, [(0x0F, 0)]),
+        (Lsm6dsv32x, [(0x17, 0x03)]),
+        (Lsm6dsr, [(0x01, 0x40), (0x14, 0x4C), (0x15, 0xF9)]),
+        (Qmc6309, [(0x0B, 0x80), (0x0A, 0x21)]),
+        (Icm42688, [(0x4E, 0x0F), (0x52, 0)]),
+    ],
 )
 def test_what_the_makers_forbid_is_refused(kind, pairs):
     with pytest.raises(MisuseError):

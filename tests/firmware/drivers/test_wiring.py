@@ -3,6 +3,9 @@
 import pytest
 
 from harness.bus import measure_suit, telling_the_time
+from kinesuit import Health
+from kinesuit.bundled_files import NODE
+from kinesuit.sim.chips import rig
 from kinesuit.sim.chips.bus import I2cBus
 from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsr, Lsm6dsv
@@ -12,6 +15,7 @@ from tests.firmware.drivers.reading import (
     IMUS,
     ask,
     assert_unbroken,
+    chip_name,
     present,
     samples_of,
     suit_of,
@@ -23,7 +27,7 @@ def test_sixteen_mixed_sensors_are_numbered_by_their_wiring_and_lose_nothing(sta
     kinds = {number: IMUS[number % len(IMUS)] for number in range(16)}
     watch = start(suit_of(kinds, lis2mdl=True).bus)
     events = watch.run(1.8)
-    assert present(watch) == {number: kind.__name__.lower() for number, kind in kinds.items()}
+    assert present(watch) == {number: chip_name(kind) for number, kind in kinds.items()}
     for number in kinds:
         assert_unbroken(samples_of(events, number))
 
@@ -48,17 +52,57 @@ def test_chips_ahead_of_the_switch_count_once(start):
     }
 
 
-def test_an_unknown_chip_at_an_imus_address_is_not_written_to(start):
+def stranger(registers, pin=0):
     class Stranger(Mpu6050):
-        ID = 0x98
-        DEFAULTS = {0x6B: 0x40}  # noqa: RUF012
+        def _fetch(self, register):
+            return registers.get(register, 0)
 
         def _store(self, register, value):
             pytest.fail(f"register {register:#x} was written")
 
-    watch = start(I2cBus([Stranger(telling_the_time), Lsm6dsv(telling_the_time)]))
+    return Stranger(telling_the_time, pin)
+
+
+def test_an_unknown_chip_beside_a_known_one_is_not_written_to(start):
+    watch = start(I2cBus([stranger({0x75: 0x75}), Lsm6dsv(telling_the_time)]))
     watch.run(0.6)
     assert present(watch) == {0: "lsm6dsv"}
+
+
+def test_unknown_chips_are_named_by_id_and_address_until_they_go(start):
+    suit = suit_of({})
+    suit.bus.devices.append(ahead := stranger({0x00: 0xC7, 0x75: 0x75}))
+    suit.switch.channels[2].append(stranger({0x00: 0x24}, pin=1))
+    watch = start(suit.bus)
+
+    def told():
+        return {h.sensor: h.unsupported for h in watch.run(0.5) if isinstance(h, Health) and not h.present}
+
+    words = told()
+    assert set(words) == {"sensor_0", "sensor_5"}
+    assert words["sensor_0"] == "an unknown chip (id 0x75 in register 0x75, at address 0x68)"
+    assert words["sensor_5"].startswith("a BMI270 (id 0x24 in register 0x00, at address 0x69)")
+    ahead.plugged = False
+    assert told()["sensor_0"] == ""
+
+
+def test_a_node_loads_only_the_drivers_of_the_chips_that_it_finds(need, monkeypatch, capfd):
+    need("micropython")
+    script = f"""
+import sys
+sys.path.insert(0, {str(NODE)!r})
+from drivers import chips
+def spy(*chip, load=chips.load):
+    kind = load(*chip)
+    print(*(name for name in sys.modules if ".chips." in name), file=sys.stderr)
+    return kind
+chips.load = spy
+exec(open({str(NODE / "desktop_rig.py")!r}).read())
+"""
+    monkeypatch.setattr(rig, "rig_command", lambda _: ["micropython", "-c", script])
+    with rig.Rig("node", [I2cBus([Lsm6dsr(telling_the_time)])]) as board:
+        board.run(1)
+    assert set(capfd.readouterr().err.split()) == {"drivers.chips.lsm6"}
 
 
 def test_a_full_bus_keeps_the_chips_at_100_hz_when_more_reports_are_asked_for(start):

@@ -28,6 +28,15 @@ def test_each_board_starts_with_no_config_and_no_sensor(desk, kind, bus):
     assert board.diary() == [f"i2c {bus}"]
 
 
+@pytest.mark.parametrize(
+    ("machine", "kind"),
+    [("TinyPICO with ESP32-PICO-D4", m.Board.ESP32), ("OMGS3 with ESP32-S3-PICO-1-N8R2", m.Board.ESP32S3)],
+)
+def test_a_chip_is_known_in_any_package(desk, machine, kind):
+    with greeted(desk.board(machine)) as device:
+        assert device.hello().board == kind
+
+
 def test_a_picos_pins_choose_its_controllers(desk):
     board = desk.board("pico2w", make_config(pins=[(6, 7), (0, 1)]))
     until(lambda: board.diary() == ["i2c 1 6 7", "i2c 0 0 1"])

@@ -51,11 +51,13 @@ struct Script {
     }
 };
 
-// The controller keeps the bus after a refusal, unless it had already taken a stop from its queue.
+// The controller may keep the bus after a refusal. The queue is emptied before the error is cleared, so that
+// no stale word goes out, and the stop comes after, since NXP's driver queues nothing while an error stands.
 template <typename Controller>
 bool release_bus(Controller& controller) {
     const uint32_t began_us = controller.now_us();
     controller.empty_queues();
+    controller.clear_status();
     if ((controller.status() & kBusy) != 0) {
         controller.push(kStop);
     }
@@ -75,6 +77,7 @@ BusResult transfer(Controller& controller, const Script& script, uint8_t* in) {
     size_t pushed = 0;
     size_t received = 0;
     while (controller.now_us() - began_us < script.longest_us()) {
+        const size_t queued = controller.queued();  // first, since a refused word makes room too
         const uint32_t status = controller.status();
         if ((status & kRefused) != 0 && release_bus(controller)) {
             return BusResult::kNoAnswer;
@@ -82,13 +85,14 @@ BusResult transfer(Controller& controller, const Script& script, uint8_t* in) {
         if ((status & (kRefused | kLostArbitration | kQueueError)) != 0) {
             break;
         }
-        if (pushed < script.size() && controller.queued() < kQueueSize) {
+        const bool sent = pushed == script.size() && queued == 0;
+        if (pushed < script.size() && queued < kQueueSize) {
             controller.push(script[pushed++]);
         }
         if (received < script.in_size && controller.pop(in[received])) {
             received++;
         }
-        if ((status & kStopped) != 0 && pushed == script.size() && received == script.in_size) {
+        if ((status & kStopped) != 0 && sent && received == script.in_size) {
             return BusResult::kOk;
         }
     }

@@ -7,7 +7,7 @@ namespace kinesuit {
 namespace {
 
 constexpr float kClippedShare = 0.98F;
-constexpr int32_t kLongestPredictionUs = 20'000;
+constexpr int32_t kLongestPredictionUs = 30'000;  // a period, a chip's filter and a round of the bus
 
 // False for NaN and infinity too.
 bool shorter_than(const Vector3& v, float limit) { return dot(v, v) < limit * limit; }

@@ -20,8 +20,14 @@ bool is_plausible(const Calibration& calibration) {
     for (const float scale : calibration.accel_scale) {
         plausible = plausible && within(scale, 0.5F, 2);
     }
-    for (size_t i = 0; i < 9; i++) {
-        plausible = plausible && within(calibration.field_matrix[i], i % 4 == 0 ? 0.1F : -10, 10);
+    for (size_t row = 0; row < 3; row++) {
+        bool has_size = false;
+        for (size_t column = 0; column < 3; column++) {
+            const float entry = calibration.field_matrix[3 * row + column];
+            plausible = plausible && within(entry, -10, 10);
+            has_size = has_size || entry >= 0.1F || entry <= -0.1F;
+        }
+        plausible = plausible && has_size;
     }
     return plausible;
 }

@@ -1,14 +1,16 @@
-// Every family of chips, one line for each file in this folder, in the order in which to probe for them.
+// Every family of chips, one line for each source file in this folder, in the order in which to probe for
+// them.
 #include "drivers/chip_types.hpp"
 
-// The ICM goes before the MPUs: an MPU's register 0x72 never reads 0xE9, but the ICM's 0x75 is not
-// documented.
+// The ICM-45686 goes first: no other's register 0x72 reads as its id, but its own 0x75 is not documented.
 // clang-format off
 #define EACH_FAMILY(FAMILY) \
     FAMILY(icm45686) \
     FAMILY(mpu) \
+    FAMILY(icm42688) \
     FAMILY(lsm6) \
     FAMILY(lis2mdl) \
+    FAMILY(qmc6309) \
     // end of the list
 // clang-format on
 

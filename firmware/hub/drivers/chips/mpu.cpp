@@ -1,4 +1,4 @@
-// InvenSense's MPU-6050, 6500, 9250 and 9255, and the AK8963 inside the last two.
+// InvenSense's MPU-6050, 6500, 9250 and 9255, the AK8963 inside the last two, and clones of the first.
 #include "drivers/chip_types.hpp"
 #include "kinesuit_messages.h"
 
@@ -7,6 +7,7 @@ namespace {
 
 // The AK8963 is reached through the MPU's own I2C master, once a sample, so that two do not clash on a port.
 constexpr SetupStep kSetup[] = {
+    {0x6A, 0x00, 10},   // USER_CTRL: master off, since a reset in mid-byte would hang the AK8963
     {0x6B, 0x80, 100},  // PWR_MGMT_1: reset
     {0x6B, 0x01, 0},    // PWR_MGMT_1: awake, on the gyro's clock
     {0x1B, 0x18, 0},    // GYRO_CONFIG: 2000°/s
@@ -46,10 +47,10 @@ constexpr StartStep kStart[] = {
 
 int32_t samples_in(const uint8_t* count) { return ((count[0] << 8 | count[1]) & 0x1FFF) / 12; }
 
-bool decode(const uint8_t* bytes, Vector3& gyro, Vector3& accel) {
+Decoded decode(const uint8_t* bytes, Vector3& gyro, Vector3& accel) {
     accel = big_endian_vector(bytes);
     gyro = big_endian_vector(bytes + 6);
-    return true;
+    return Decoded::kSample;
 }
 
 bool decode_field(const uint8_t* bytes, const Vector3& scales, Vector3& field) {
@@ -61,25 +62,25 @@ bool decode_field(const uint8_t* bytes, const Vector3& scales, Vector3& field) {
 constexpr MagnetometerType kAk8963{0, {}, {}, 0x49, 7, 0.15F, decode_field};  // at EXT_SENS_DATA_00
 
 constexpr ImuType variant(uint8_t chip, uint8_t id) {
-    const bool oldest = chip == KS_CHIP_MPU6050;
+    const bool oldest = chip == KS_CHIP_MPU6050 || chip == KS_CHIP_MPU_CLONE;
+    const auto delay_us = [oldest](uint16_t older, uint16_t newer) { return oldest ? older : newer; };
     return {chip,
             0x68,
             {0x75, id},
-            oldest ? table(kSetup, 7) : table(kSetup),
+            oldest ? table(kSetup, 8) : table(kSetup),
             oldest ? table(kStart, 5) : table(kStart),
             {0x1B, 0x18},
-            {0x72, 1, samples_in, 0x74, 12, static_cast<uint8_t>(oldest ? 80 : 40), decode},
+            {0x72, 1, samples_in, 0x74, 12, static_cast<uint8_t>(chip == KS_CHIP_MPU6050 ? 80 : 40), decode},
             {10'000, 5000, 2000},
+            {delay_us(4800, 5900), delay_us(2800, 3900), delay_us(1900, 2900)},
             kRadians / 16.4F,
             kStandardGravity / 2048,
             &kAk8963};
 }
 
 constexpr ImuType kTypes[] = {
-    variant(KS_CHIP_MPU6050, 0x68),
-    variant(KS_CHIP_MPU6500, 0x70),
-    variant(KS_CHIP_MPU9250, 0x71),
-    variant(KS_CHIP_MPU9255, 0x73),
+    variant(KS_CHIP_MPU6050, 0x68), variant(KS_CHIP_MPU6500, 0x70),   variant(KS_CHIP_MPU9250, 0x71),
+    variant(KS_CHIP_MPU9255, 0x73), variant(KS_CHIP_MPU_CLONE, 0x72), variant(KS_CHIP_MPU_CLONE, 0x98),
 };
 
 }  // namespace

@@ -30,7 +30,8 @@ def is_plausible(calibration: "Calibration") -> bool:
     return (
         all(squared(offset) <= limit * limit for offset, limit in offsets)
         and all(0.5 <= scale <= 2 for scale in accel_scale)
-        and all((-10 if i % 4 else 0.1) <= value <= 10 for i, value in enumerate(field_matrix))
+        and all(-10 <= value <= 10 for value in field_matrix)
+        and all(max(map(abs, field_matrix[row : row + 3])) >= 0.1 for row in (0, 3, 6))
     )
 
 

@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
 
 class Lis2mdl(MagnetometerType):
-    address, identity = 0x1E, (0x4F, 0x40)
     setup = (
         (0x62, 0x10),  # CFG_REG_C: whole readings
         (0x61, 0x02),  # CFG_REG_B: cancel the offset
@@ -26,4 +25,4 @@ class Lis2mdl(MagnetometerType):
         return (x * scales[0], -y * scales[1], z * scales[2])  # its axes are left-handed
 
 
-TYPES = (Lis2mdl(),)
+TYPES = {0x40: Lis2mdl()}

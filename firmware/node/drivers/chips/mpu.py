@@ -1,4 +1,4 @@
-"""InvenSense's MPU-6050, 6500, 9250 and 9255, and the AK8963 inside the last two."""
+"""InvenSense's MPU-6050, 6500, 9250 and 9255, the AK8963 inside the last two, and clones of the first."""
 
 from struct import unpack_from
 
@@ -23,9 +23,10 @@ class Ak8963(MagnetometerType):
 
 class Mpu(ImuType):
     magnetometer = Ak8963()
-    address, witness = 0x68, (0x1B, 0x18)
+    witness = (0x1B, 0x18)
     # The AK8963 is reached through the MPU's own I2C master, so that two do not clash on a port.
     setup: tuple[tuple[int, int, int], ...] = (
+        (0x6A, 0x00, 10),  # USER_CTRL: master off, since a reset in mid-byte would hang the AK8963
         (0x6B, 0x80, 100),  # PWR_MGMT_1: reset
         (0x6B, 0x01, 0),  # PWR_MGMT_1: awake, on the gyro's clock
         (0x1B, 0x18, 0),  # GYRO_CONFIG: 2000°/s
@@ -62,14 +63,16 @@ class Mpu(ImuType):
         (0x6A, 0x60, 0x60, 0x60),  # USER_CTRL: FIFO on. The MPU-6050 stops here.
         (0x1D, 0x03, 0x02, 0x01),  # ACCEL_CONFIG_2: filter likewise
     )
-    periods_us = (10_000, 5000, 2000)
+    periods_us, delays_us = (10_000, 5000, 2000), (5900, 3900, 2900)
     count_register, data_register, sample_size, capacity = 0x72, 0x74, 12, 40
     gyro_scale, accel_scale = RADIANS / 16.4, STANDARD_GRAVITY / 2048
 
-    def __init__(self, chip: int, id_value: int) -> None:
-        self.chip, self.identity = chip, (0x75, id_value)
+    def __init__(self, chip: int) -> None:
+        self.chip = chip
+        if chip in (messages.CHIP_MPU6050, messages.CHIP_MPU_CLONE):
+            self.setup, self.start, self.delays_us = self.setup[:8], self.start[:5], (4800, 2800, 1900)
         if chip == messages.CHIP_MPU6050:
-            self.setup, self.start, self.capacity = self.setup[:7], self.start[:5], 80
+            self.capacity = 80
 
     def samples_in(self, count: bytearray) -> int:
         return ((count[0] << 8 | count[1]) & 0x1FFF) // 12
@@ -78,9 +81,11 @@ class Mpu(ImuType):
         return unpack_from(">6h", data, offset)
 
 
-TYPES = (
-    Mpu(messages.CHIP_MPU6050, 0x68),
-    Mpu(messages.CHIP_MPU6500, 0x70),
-    Mpu(messages.CHIP_MPU9250, 0x71),
-    Mpu(messages.CHIP_MPU9255, 0x73),
-)
+TYPES = {
+    0x68: Mpu(messages.CHIP_MPU6050),
+    0x70: Mpu(messages.CHIP_MPU6500),
+    0x71: Mpu(messages.CHIP_MPU9250),
+    0x73: Mpu(messages.CHIP_MPU9255),
+    0x72: Mpu(messages.CHIP_MPU_CLONE),
+    0x98: Mpu(messages.CHIP_MPU_CLONE),
+}

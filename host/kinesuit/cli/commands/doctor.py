@@ -2,6 +2,7 @@ import click
 
 from kinesuit.cli.options.source import source_options
 from kinesuit.cli.options.values import SECONDS
+from kinesuit.link.settings import RAW_FOR_SETUP
 from kinesuit.sources.choice import SourceChoice
 
 
@@ -13,5 +14,5 @@ def command(source: SourceChoice, seconds: float | None) -> None:
     from kinesuit.cli.terminal.doctor_table import watch
 
     origin = source.find()
-    with origin.open_link(raw=True) as link:
+    with origin.open_link(raw=RAW_FOR_SETUP) as link:
         watch(link, origin.label, seconds)

@@ -42,7 +42,9 @@ def _report(link: Link, label: str, checkup: Checkup) -> Group:
     advice = []
     for name, health in sorted(link.sensors().items()):
         noise = checkup.noise(health)
-        faults = sorted(health.faults) if health.present else ["absent"]
+        faults = (
+            sorted(health.faults) if health.present else ["unsupported" if health.unsupported else "absent"]
+        )
         table.add_row(
             name,
             health.chip + " + mag" * health.magnetometer,

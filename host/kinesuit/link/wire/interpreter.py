@@ -2,10 +2,11 @@
 
 import functools
 import math
+from dataclasses import replace
 from enum import IntEnum
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, RawSample, Takeoff
-from kinesuit.link.wire import messages
+from kinesuit.link.wire import messages, unknown_chips
 from kinesuit.link.wire.clock import DeviceClock
 from kinesuit.link.wire.framing import Frame, unpack_orientations
 from kinesuit.link.wire.messages import Condition, Message
@@ -26,6 +27,7 @@ class Interpreter:
         """By sensor number."""
         self.numbers: dict[str, int] = {}
         """The sensor that last went by each name in a Health."""
+        self._unsupported: dict[int, messages.UnknownChip] = {}
 
     def interpret(self, frame: Frame) -> list[Event]:
         ordered = frame.messages
@@ -42,6 +44,9 @@ class Interpreter:
                 return Orientations(seconds(now_us), {names[n]: q for n, q in unpack_orientations(message)})
             case messages.Health():
                 return self._health(message, seconds(now_us))
+            case messages.UnknownChip(sensor):
+                self._unsupported[sensor], self.numbers[names[sensor]] = message, sensor
+                return self._naming_chip(sensor, Health(seconds(now_us), names[sensor], present=False))
             case messages.Takeoff(sensor, takeoff_us, detected_us):
                 return Takeoff(seconds(takeoff_us), names[sensor], seconds(detected_us))
             case messages.Landing(sensor, takeoff_us, landing_us, height):
@@ -58,7 +63,9 @@ class Interpreter:
         self.names[message.sensor] = f"sensor_{message.sensor}" if segment in ("none", "unknown") else segment
         self.numbers[self.names[message.sensor]] = message.sensor
         condition = Condition(message.condition)
-        return Health(
+        if Condition.PRESENT in condition:
+            self._unsupported.pop(message.sensor, None)
+        health = Health(
             time,
             self.names[message.sensor],
             chip=name_of(messages.Chip, message.chip),
@@ -69,3 +76,10 @@ class Interpreter:
             at_rest=Condition.AT_REST in condition,
             faults=frozenset(str(fault.name).lower() for fault in condition & _FAULTS),
         )
+        return self._naming_chip(message.sensor, health)
+
+    def _naming_chip(self, sensor: int, health: Health) -> Health:
+        chip = self._unsupported.get(sensor)
+        if not (chip and chip.address):
+            return health
+        return replace(health, chip=unknown_chips.short_name(chip), unsupported=unknown_chips.describe(chip))

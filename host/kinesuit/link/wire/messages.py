@@ -62,6 +62,11 @@ class Chip(IntEnum):
     MPU6500 = 6
     MPU9250 = 7
     MPU9255 = 8
+    ICM45605 = 9
+    ICM42688 = 10
+    LSM6DSO = 11
+    LSM6DSV32X = 12
+    MPU_CLONE = 13
 
 
 class Capability(IntFlag):
@@ -148,7 +153,7 @@ LIMITS = {
     Setting.FILTER: Limits(0, 1, 0, Filter),
     Setting.DETECTOR: Limits(0, 3, 0, Detector),
     Setting.AVERAGE_WINDOW: Limits(0, 100, 0),
-    Setting.RAW: Limits(0, 1, 0),
+    Setting.RAW: Limits(0, 2, 0),
     Setting.MAGNETOMETER: Limits(0, 1, 1),
     Setting.RATE: Limits(25, 1000, 100),
     Setting.SEGMENT: Limits(0, 15, 0, Segment),
@@ -274,6 +279,16 @@ class Calibrated(Message):
 
     sensor: int
     result: int
+
+
+@_message(20, "<BBBB")
+class UnknownChip(Message):
+    """Something answers at an IMU's address, and no driver knows it. Sent once in 16 reports, and once more when it has gone."""
+
+    sensor: int
+    address: int
+    id_register: int
+    chip_id: int
 
 
 @_message(64, "<BBI3f3f3f")

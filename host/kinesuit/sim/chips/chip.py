@@ -37,6 +37,9 @@ class Chip(BusDevice):
     """Every register that may be written, and its value after a reset."""
     BOOT_TIME: ClassVar[float]
 
+    behind: "Chip | None" = None
+    """What is wired to its auxiliary I2C pins, if it has any."""
+
     def __init__(self, signal: Signal, pin: int = 0, clock_error: float = 0.0, phase: float = 0.0) -> None:
         """`pin` is the address pin's level. A `clock_error` of 0.01 makes it sample 1% too often."""
         self.address = self.ADDRESS + pin
@@ -92,12 +95,24 @@ class Chip(BusDevice):
     def _after(self, register: int) -> int:
         return register + 1
 
+    def _ask_behind(self, time: float, address: int, out: bytes, size: int) -> bytes | None:
+        """One transfer of its own I2C master. None if it was not acknowledged."""
+        chip = self.behind
+        if chip and chip.plugged and chip.address == address and chip.write(time, out):
+            return chip.read(size)
+        return None
+
     def _period(self) -> float:
         """The nominal time between measurements, or 0 while it makes none."""
         raise NotImplementedError
 
     def _measure(self, time: float) -> None:
         raise NotImplementedError
+
+
+def low_pass_delay(cutoff: float) -> float:
+    """The µs by which a second-order Butterworth filter with this cut-off, in Hz, delays a slow signal."""
+    return 1e6 * math.sqrt(2) / (math.tau * cutoff)
 
 
 def counts(values: Iterable[float], step: float, limit: int = 32767) -> list[int]:

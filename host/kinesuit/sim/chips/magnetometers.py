@@ -1,4 +1,4 @@
-"""ST's LIS2MDL, and AKM's AK8963, which sits inside an MPU-9250."""
+"""ST's LIS2MDL; AKM's AK8963, which sits inside an MPU-9250; and QST's QMC6309, wired behind an IMU."""
 
 import struct
 from typing import ClassVar
@@ -46,6 +46,43 @@ class Lis2mdl(Chip):
         x, y, z = self._signal(time / 1e6)[6:]
         self._registers.update(enumerate(struct.pack("<3h", *counts((x, -y, z), _STEP)), self.OUTX_L_REG))
         self._registers[self.STATUS_REG] = 0xFF if self._registers.get(self.STATUS_REG) else 0x0F
+
+
+class Qmc6309(Chip):
+    """Each maker of breakouts turns it another way. Here it is a quarter turn from the IMU, and face down."""
+
+    CHIP_ID = 0x00
+    XOUT_L = 0x01
+    CONTROL_1 = 0x0A
+    CONTROL_2 = 0x0B
+
+    ADDRESS = 0x7C
+    BOOT_TIME = 3000
+    DEFAULTS: ClassVar = {CONTROL_1: 0, CONTROL_2: 0}
+
+    _NORMAL_MODE, _SOFT_RESET = 0x01, 0x80
+
+    def _reset(self, duration: float) -> None:
+        super()._reset(duration)
+        self._registers[self.CHIP_ID] = 0x90
+
+    def _store(self, register: int, value: int) -> None:
+        if register == self.CONTROL_2 and value & self._SOFT_RESET:
+            self._reset(0)
+        elif self._registers[self.CONTROL_2] & self._SOFT_RESET and (register, value) != (self.CONTROL_2, 0):
+            raise MisuseError("The QMC6309 stays in reset until the bit is cleared")
+        super()._store(register, value)
+
+    def _period(self) -> float:
+        if self._registers[self.CONTROL_1] & 0x03 != self._NORMAL_MODE:
+            return 0
+        return 1e6 / (1, 10, 50, 100, 200)[self._registers[self.CONTROL_2] >> 4 & 0x07]
+
+    def _measure(self, time: float) -> None:
+        x, y, z = self._signal(time / 1e6)[6:]
+        counts_a_gauss = (1000, 2000, 4000)[self._registers[self.CONTROL_2] >> 2 & 0x03]
+        data = struct.pack("<3h", *counts((y, x, -z), 100 / counts_a_gauss))
+        self._registers.update(enumerate(data, self.XOUT_L))
 
 
 class Ak8963(Chip):

@@ -1,4 +1,4 @@
-"""InvenSense's MPU-6050, 6500, 9250 and 9255, whose FIFOs hold bare bytes."""
+"""InvenSense's MPU-6050, 6500, 9250 and 9255, and their clones, whose FIFOs hold bare bytes."""
 
 import struct
 from typing import ClassVar
@@ -39,6 +39,8 @@ class Mpu6050(Chip):
     ID = 0x68
     FIFO_SIZE = 1024
     HAS_AK8963 = False
+    GYRO_DELAYS: ClassVar = {1: 1900, 2: 2800, 3: 4800, 4: 8300, 5: 13_400, 6: 18_600}
+    """By DLPF_CFG."""
     DEFAULTS: ClassVar = {
         **dict.fromkeys([SMPLRT_DIV, CONFIG, GYRO_CONFIG, ACCEL_CONFIG, FIFO_EN, USER_CTRL], 0),
         **dict.fromkeys([I2C_MST_CTRL, I2C_SLV0_ADDR, I2C_SLV0_REG, I2C_SLV0_CTRL, I2C_SLV0_DO], 0),
@@ -59,6 +61,8 @@ class Mpu6050(Chip):
     def _store(self, register: int, value: int) -> None:
         if register == PWR_MGMT_1 and self._registers[PWR_MGMT_1] & _SLEEP:
             self._gyro_ready = self._now + _GYRO_START_TIME
+        if register == PWR_MGMT_1 and value & _RESET and self._registers[USER_CTRL] & _MASTER_ON:
+            self._ak8963 = None  # cut off in mid-byte, it hangs until its power is cut
         if register == USER_CTRL and value & _FIFO_RESET:
             if not self._registers[USER_CTRL] & _FIFO_ON:
                 self._fifo.clear()
@@ -92,7 +96,7 @@ class Mpu6050(Chip):
             return
         if registers[FIFO_EN] != _ACCEL_AND_GYRO:
             raise MisuseError("Only the MPU's accelerometer and gyro, together, are modelled in its FIFO")
-        readings = self._signal(time / 1e6)
+        readings = self._signal((time - self.GYRO_DELAYS[registers[CONFIG] & 0x07]) / 1e6)
         gyro = counts(readings[:3], DEGREE / _GYRO_COUNTS_A_DEGREE[registers[GYRO_CONFIG] >> 3 & 0x03])
         accel = counts(readings[3:6], STANDARD_GRAVITY / (16384 >> (registers[ACCEL_CONFIG] >> 3 & 0x03)))
         self._fifo += struct.pack(">6h", *accel, *(gyro if time >= self._gyro_ready else _UNSETTLED))
@@ -113,6 +117,7 @@ class Mpu6050(Chip):
 class Mpu6500(Mpu6050):
     ID = 0x70
     FIFO_SIZE = 512
+    GYRO_DELAYS: ClassVar = {1: 2900, 2: 3900, 3: 5900, 4: 9900, 5: 17_850, 6: 33_480}
     DEFAULTS: ClassVar = {**Mpu6050.DEFAULTS, ACCEL_CONFIG_2: 0, PWR_MGMT_1: 0x01}
 
 
@@ -123,3 +128,14 @@ class Mpu9250(Mpu6500):
 
 class Mpu9255(Mpu9250):
     ID = 0x73
+
+
+class MpuClone(Mpu6050):
+    """Sold as an MPU-6050. Nothing promises its FIFO's size, so it has the family's smallest."""
+
+    ID = 0x98
+    FIFO_SIZE = 512
+
+
+class OtherMpuClone(MpuClone):
+    ID = 0x72

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from kinesuit.link.recording import Recording
 from kinesuit.sim.chips.bus import I2cBus, Tca9548a
 from kinesuit.sim.chips.chip import Chip, Signal
-from kinesuit.sim.chips.magnetometers import Lis2mdl
+from kinesuit.sim.chips.magnetometers import Lis2mdl, Qmc6309
 
 _CLOCK_ERROR = 0.02
 
@@ -30,9 +30,13 @@ class WiredSuit:
     """IMUs behind a switch on one bus, by sensor number, each with a clock that is up to 2% off."""
 
     def __init__(
-        self, sensors: Mapping[int, tuple[type[Chip], Signal]], lis2mdl: bool = False, seed: int = 0
+        self,
+        sensors: Mapping[int, tuple[type[Chip], Signal]],
+        lis2mdl: bool = False,
+        seed: int = 0,
+        qmc6309: bool = False,
     ) -> None:
-        """With `lis2mdl`, each even-numbered sensor has one beside it."""
+        """With `lis2mdl`, each even-numbered sensor has one beside it. With `qmc6309`, all have one."""
         chance = random.Random(seed)
         self.switch = Tca9548a()
         self.bus = I2cBus([self.switch])
@@ -48,3 +52,5 @@ class WiredSuit:
             for number, (_, signal) in sensors.items()
             if lis2mdl and number % 2 == 0
         }
+        for number, (_, signal) in sensors.items():
+            self.imus[number].behind = Qmc6309(signal) if qmc6309 else None
