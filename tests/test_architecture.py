@@ -25,6 +25,7 @@ MAY_IMPORT = {
     "fitting": MOTION,
     "relay": MOTION,
     "sources": {*MOTION, "sim"},
+    "selftest": {*MOTION, "sim"},
     "api": {"link", "sources"},
     "coach": SOURCES,
     "snake": SOURCES,
@@ -32,12 +33,22 @@ MAY_IMPORT = {
     "clinic": {*SOURCES, "coach"},
     "app": APP,
     "ui": {*APP, "app"} - {"fitting", "flash", "relay"},
-    "cli": {*APP, "app", "ui"},
+    "cli": {*APP, "selftest", "app", "ui"},
     "__init__": {*SOURCES, "api"},
     "__main__": {"cli"},
 }
 ONLY_IN = {"arcade": "ui", "pyglet": "ui", "click": "cli", "rich": "cli"}
-SIDE_ROOMS = ("clinic", "sim", "flash", "fitting", "relay", "motion.gltf", "clinic.report", "clinic.exchange")
+SIDE_ROOMS = (
+    "selftest",
+    "clinic",
+    "sim",
+    "flash",
+    "fitting",
+    "relay",
+    "motion.gltf",
+    "clinic.report",
+    "clinic.exchange",
+)
 GAMES = ("snake", "studio", "coach.lesson")
 
 TREES = {

@@ -16,7 +16,7 @@ from kinesuit.link.firmware.replay import run_feed
 from kinesuit.link.recording import write_recording
 from kinesuit.link.recording.reader import read_recording
 from kinesuit.link.segments import STANDARD_SEGMENTS
-from tests.firmware.bench import resting
+from kinesuit.sim.known_movements import resting
 from tests.flash.conftest import wait_until
 
 

@@ -16,8 +16,8 @@ from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import load_motion, save_motion
 from kinesuit.motion.making.postures import POSTURES
 from kinesuit.motion.making.sequence import tour
+from kinesuit.sim.known_movements import JUMP_HEIGHT, jumping
 from kinesuit.sim.wearer import VirtualSuit
-from tests.firmware.bench import JUMP_HEIGHT, jumping
 
 
 def run(*arguments):

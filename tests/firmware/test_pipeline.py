@@ -10,8 +10,9 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.making.sequence import join
+from kinesuit.sim.known_movements import jumping, resting, turning
 from kinesuit.sim.wearer import Imus, VirtualSuit
-from tests.firmware.bench import TOOLS, degrees_apart, jumping, of_type, resting, track, turning
+from tests.firmware.bench import TOOLS, degrees_apart, of_type, track
 
 ANY_WAY_UP = [*np.eye(4), *quaternion.normalise(np.random.default_rng(1).normal(size=(12, 4)))]
 

@@ -12,7 +12,8 @@ from kinesuit.link.device import Device
 from kinesuit.link.firmware import open_firmware
 from kinesuit.link.wire import messages as m
 from kinesuit.motion import quaternion
-from tests.firmware.bench import degrees_apart, resting, track, turning
+from kinesuit.sim.known_movements import resting, turning
+from tests.firmware.bench import degrees_apart, track
 
 RELEASED = Path(__file__).parents[1] / "released"
 ZERO = (0, 0, 0)

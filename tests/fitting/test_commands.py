@@ -11,7 +11,7 @@ from kinesuit import cli
 from kinesuit.cli.terminal.setup_narrator import TerminalNarrator
 from kinesuit.link.settings import DEFAULTS, to_wire
 from kinesuit.link.wire import messages as m
-from tests.hil.host import Host
+from kinesuit.selftest.examiner import Examiner
 
 BIAS = 0.02  # rad/s
 WORN_ON = {0: "left shank", 3: "head"}
@@ -21,7 +21,7 @@ WORN_ON = {0: "left shank", 3: "head"}
 def bench(need, monkeypatch):
     """Its wearer shakes whatever they were last told to."""
     need("g++")
-    wired = pytest.importorskip("tests.hil.wired_bench", exc_type=ImportError)
+    wired = pytest.importorskip("kinesuit.selftest.wired_bench", exc_type=ImportError)
     told, say = [""], TerminalNarrator.say
     monkeypatch.setattr(TerminalNarrator, "say", lambda self, text: told.append(text) or say(self, text))
 
@@ -38,7 +38,7 @@ def run(*arguments, typed=""):
 
 
 def settings_of(bench):
-    with closing(Host(bench.port)) as host:
+    with closing(Examiner(bench.port)) as host:
         return [(setting, host.device.command(m.Query, setting, 0)) for setting, _ in to_wire(DEFAULTS)]
 
 
@@ -46,7 +46,7 @@ def test_setup_calibrates_and_places_the_sensors_of_a_board_that_has_just_starte
     done = run("setup", "gyro", "place", "--source", bench.port, typed="\nHead, left shank\n\n")
     assert done.exit_code == 0, done.exception
     assert "Found 2 sensors" in done.output
-    with closing(Host(bench.port)) as host:
+    with closing(Examiner(bench.port)) as host:
         host.command(m.Reset, m.ResetKind.STORED)
         for sensor, segment in {0: m.Segment.LEFT_SHANK, 3: m.Segment.HEAD}.items():
             assert host.device.command(m.Query, m.Setting.SEGMENT, sensor) == segment

@@ -19,7 +19,7 @@ from kinesuit.link.transports import Program
 from kinesuit.link.wire import messages as m
 from tests.flash.conftest import wait_until
 
-terminal = pytest.importorskip("harness.pseudo_terminal", exc_type=ImportError)
+terminal = pytest.importorskip("kinesuit.link.firmware.pseudo_terminal", exc_type=ImportError)
 
 PLATFORMIO = """
 import json, os, pathlib, subprocess, sys

@@ -11,7 +11,8 @@ import kinesuit
 from kinesuit import KinesuitError, Orientations
 from kinesuit.link.recording import write_recording
 from kinesuit.link.transports import ChildProcess, Program, SavedStream
-from tests.firmware.bench import of_type, resting
+from kinesuit.sim.known_movements import resting
+from tests.firmware.bench import of_type
 
 RELEASED = Path(__file__).parents[1] / "released"
 

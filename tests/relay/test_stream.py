@@ -16,8 +16,8 @@ from kinesuit.motion.humanoid import save_motion
 from kinesuit.motion.making.postures import POSTURES
 from kinesuit.motion.making.sequence import glide
 from kinesuit.relay.osc import OscSender
+from kinesuit.sim.known_movements import JUMP_HEIGHT, jumping
 from kinesuit.sim.wearer import IDEAL, VirtualSuit
-from tests.firmware.bench import JUMP_HEIGHT, jumping
 
 UNITY_CHAINS = {
     Segment.HEAD: "Hips Spine Chest UpperChest Neck Head",

@@ -18,8 +18,9 @@ from kinesuit.sim.chips.icm45686 import Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dsv
 from kinesuit.sim.chips.rig import Rig
 from kinesuit.sim.chips.wiring import WiredSuit, signal_of
+from kinesuit.sim.known_movements import jumping, resting
 from kinesuit.sim.wearer import Imus, VirtualSuit
-from tests.firmware.bench import degrees_apart, jumping, of_type, resting
+from tests.firmware.bench import degrees_apart, of_type
 from tests.firmware.drivers.reading import IMUS
 
 

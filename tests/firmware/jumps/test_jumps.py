@@ -11,7 +11,7 @@ from pytest import approx
 
 from core.jumps import FLIGHT_TIME, FREE_FALL, FUSED, HEAD, PELVIS, PUSH, TRUNK
 from kinesuit.link.firmware.toolchain import build
-from tests.firmware.bench import UNLOADED_ON_THE_FLOOR
+from kinesuit.sim.known_movements import UNLOADED_ON_THE_FLOOR
 
 HERE = Path(__file__).parent
 NODE = HERE.parents[2] / "firmware" / "node"

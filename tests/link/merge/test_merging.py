@@ -11,8 +11,9 @@ from kinesuit import Health, Landing, Orientations, Takeoff
 from kinesuit.link.merge.clock_fit import ClockFit
 from kinesuit.link.merge.resampler import Resampler
 from kinesuit.link.segments import STANDARD_SEGMENTS
+from kinesuit.sim.known_movements import JUMP_HEIGHT, jumping
 from kinesuit.sim.wearer import Imus, VirtualSuit
-from tests.firmware.bench import JUMP_HEIGHT, jumping, of_type
+from tests.firmware.bench import of_type
 
 OFF, ON = 6.0, 8.0
 

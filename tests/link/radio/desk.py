@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
-from harness.pseudo_terminal import serial_port_of
 from kinesuit.bundled_files import NODE
+from kinesuit.link.firmware.pseudo_terminal import serial_port_of
 from kinesuit.link.merge import discovery
 from kinesuit.link.radio.node_config import CONFIG_NAME
 from kinesuit.link.transports import Program

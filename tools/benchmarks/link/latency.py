@@ -14,8 +14,8 @@ from unittest import mock
 
 import numpy as np
 
-from harness.pseudo_terminal import serial_port_of
 from kinesuit.link.firmware import program
+from kinesuit.link.firmware.pseudo_terminal import serial_port_of
 from kinesuit.link.recording import Recording
 from kinesuit.link.wire import messages as m
 from kinesuit.link.wire.clock import to_device_time

@@ -1,20 +1,26 @@
-"""`pytest tests/hil --port PORT`, with the native hub standing in for a board on USB."""
+"""`kinesuit selftest` itself, with the native hub standing in for a board on USB."""
 
 import os
 import select
+import shutil
 import socket
-import subprocess
-import sys
 import threading
 from contextlib import closing, contextmanager
 
 import pytest
+from click.testing import CliRunner
 
-from kinesuit.bundled_files import SOURCE_ROOT
+from kinesuit import cli
+from kinesuit.bundled_files import NODE
+from kinesuit.link import firmware
+from kinesuit.link.device import Device
 from kinesuit.link.firmware import program
 from kinesuit.link.wire import messages as m
 from kinesuit.link.wire.framing import Decoder
-from tests.hil.host import Host
+from kinesuit.selftest import suite
+from kinesuit.selftest.check import Check
+from kinesuit.selftest.checks import commands, storage
+from kinesuit.selftest.examiner import Examiner
 
 tty = pytest.importorskip("tty", exc_type=ImportError)
 
@@ -79,24 +85,64 @@ def board_on_usb(folder):
             process.kill()
 
 
-def test_the_suite_follows_a_board_through_reboots_and_leaves_it_as_it_was(need, tmp_path):
+def selftest(firmware):
+    return CliRunner().invoke(cli.kinesuit, ["selftest", "--firmware", str(firmware)])
+
+
+@pytest.fixture
+def cable(need, tmp_path):
+    """Its board has settings of its own, which each test must leave as they were."""
     need("g++")
     with board_on_usb(tmp_path) as cable:
-        with closing(Host(str(cable.port))) as host:
+        with closing(Examiner(str(cable.port))) as host:
             host.command(m.Configure, m.Setting.RATE, 0, 200)
             host.command(m.Configure, m.Setting.SEGMENT, 15, m.Segment.HEAD)
             host.command(m.Calibration, 15, (0.01, 0.02, 0.03), *host.calibration(15)[1:])
             host.command(m.Store)
             before = host.stored_state()
-        done = subprocess.run(
-            [sys.executable, "-m", "pytest", "tests/hil", "--port", cable.port, "-p", "no:cacheprovider"],
-            cwd=SOURCE_ROOT,
-            env={name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")},
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        assert cable.appearances == 3
-        with closing(Host(str(cable.port))) as host:
-            assert host.command(m.Query, m.Setting.RATE, 0) == 200
+        yield cable
+        with closing(Examiner(str(cable.port))) as host:
+            assert host.setting(m.Setting.RATE) == 200
             assert host.stored_state() == before
+
+
+def test_it_follows_a_board_through_reboots(cable):
+    done = selftest(cable.port)
+    assert done.exit_code == 0, done.output
+    assert done.output.endswith(f"{len(suite.CHECKS) - 6} passed, 0 failed, 6 skipped\n")
+    assert cable.appearances == 3
+
+
+def test_ctrl_c_in_the_middle_of_storing_puts_the_settings_back(cable, monkeypatch):
+    def interrupted(board):
+        board.command(m.Configure, m.Setting.RATE, 0, 101)
+        board.command(m.Store)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(suite, "CHECKS", [Check("", "storage", interrupted)])
+    assert selftest(cable.port).exit_code == 1
+
+
+def test_a_broken_firmware_is_told_of_in_plain_words(need, tmp_path, monkeypatch):
+    need("micropython")
+    node = shutil.copytree(NODE, tmp_path / "node")
+    with (node / "core" / "settings" / "storage.py").open("a", encoding="utf-8") as file:
+        file.write("\ndef store_settings(*_):\n    return True\n")
+    monkeypatch.setattr(firmware, "NODE", node)
+    monkeypatch.setattr(suite, "CHECKS", [commands.hello, storage.stored_last])
+    done = selftest("node")
+    assert done.exit_code == 1
+    assert done.output.splitlines()[1:] == [
+        "pass  It says what it is",
+        "FAIL  What was stored last is in force after a reboot",
+        "      The stored rate was 100, and should be 103.",
+        "1 passed, 1 failed, 0 skipped",
+    ]
+
+
+def test_a_port_with_no_firmware_behind_it_is_one_error(monkeypatch):
+    monkeypatch.setattr(Device, "attempts", 1)
+    ends = os.openpty()
+    assert "Is Kinesuit's firmware on it?" in str(selftest(os.ttyname(ends[1])).exception)
+    for end in ends:
+        os.close(end)
