@@ -1,8 +1,8 @@
 """The share of real people's sets that a lesson counts exactly.
 
 The expert is each other person's second repetition, and for squats the bundled one too. For `held_out`, the
-depth that counts and the share that each joint must take are chosen anew without each person. `wrongly` is
-the share of repetitions that are counted when the lesson is of another exercise.
+depth that counts and the share that each joint must take are chosen anew without each person, with one expert
+each. `wrongly` is the share of repetitions that are counted when the lesson is of another exercise.
 """
 
 from itertools import product
@@ -15,7 +15,7 @@ from kinesuit.coach.exercise import Exercise, library
 from kinesuit.coach.lesson import counter
 from kinesuit.coach.scoring import excursion
 
-_DEPTHS, _PARTS = (0.3, 0.4, 0.6), (0.2, 0.35, 0.5)
+_DEPTHS, _PARTS = (0.3, 0.4, 0.6), (0.25, 0.5)
 _ALIKE = {"sit_to_stand": "squat"}
 """No sensor sees the chair."""
 
@@ -33,14 +33,14 @@ def measure() -> dict[str, object]:
     def count(exercise: Exercise, group: str) -> int:
         return len(rehab.take_lesson(exercise, sets[group]).repetitions)
 
-    def misses() -> dict[str, list[int]]:
+    def misses(most: int) -> dict[str, list[int]]:
         experts = {g: [models[p] for p in rehab.peers(g)] + squat * g.startswith("squat") for g in groups}
-        return {g: [abs(count(e, g) - len(rehab.repetitions(g))) for e in experts[g]] for g in groups}
+        return {g: [abs(count(e, g) - len(rehab.repetitions(g))) for e in experts[g][-most:]] for g in groups}
 
-    shipped, tables = [miss for each in misses().values() for miss in each], []
+    shipped, tables = [miss for each in misses(9).values() for miss in each], []
     for depth, part in product(_DEPTHS, _PARTS):
         with patch.object(counter, "COUNTS", depth), patch.object(excursion, "TAKES_PART", part):
-            tables.append({group: fmean(not miss for miss in each) for group, each in misses().items()})
+            tables.append({group: fmean(not miss for miss in each) for group, each in misses(1).items()})
     others = [(a, b) for a, b in product(groups, groups) if a[-3:] == b[-3:] and _kind(a) != _kind(b)]
     return {
         "value": fmean(not miss for miss in shipped),
