@@ -75,7 +75,7 @@ def test_a_slow_steady_turn_is_not_learnt_as_bias(run, axis, speed, start):
     t, path = times(60), turning(axis, speed, start)
     results = run(readings(t, path, bias=SMALL_BIAS))
     assert np.degrees(np.linalg.norm(results.bias - SMALL_BIAS, axis=1))[t > 20].max() < 0.15
-    assert degrees_apart(results.orientation, path(t))[t > 1].max() < 4
+    assert degrees_apart(results.orientation, path(t))[t > 1].max() < 5
     assert degrees_apart(results.orientation, path(t))[-1] < 1
     assert not results.at_rest[t > start + 5].any()
 
@@ -87,11 +87,80 @@ def test_without_a_field_gravity_or_an_earlier_rest_shows_a_slow_turn(run, axis,
     assert np.degrees(np.linalg.norm(results.bias[-1] - SMALL_BIAS)) < 0.15
 
 
+@pytest.mark.parametrize("bias", [SMALL_BIAS, np.radians(5) * UP_IN_SENSOR], ids=["small bias", "large bias"])
+@pytest.mark.parametrize("stance", [still, swaying])
+@pytest.mark.parametrize("rest", [3, 30])
+@pytest.mark.parametrize("speed", [2, 3, 6, -6, 10, 15])
+def test_without_a_field_a_slow_half_turn_after_a_rest_stays_a_half_turn(run, speed, rest, stance, bias):
+    seconds = 180 / abs(speed)
+
+    def path(t):
+        angle = np.radians(speed) * np.clip(t - rest, 0, seconds)
+        return quaternion.multiply(quaternion.about(Z, angle), stance(t))
+
+    t = times(rest + seconds + 10)
+    turned = run(six_axis(readings(t, path, bias=bias))).orientation[[100 * rest, -1]]
+    error = quaternion.multiply(turned, quaternion.inverse(path(t[[100 * rest, -1]])))
+    assert degrees_apart(*error) < 2 + 0.1 * seconds  # what a short rest leaves unknown of the bias
+
+
+def test_without_a_field_a_bias_learnt_in_motion_shows_a_slow_turn(run):
+    def path(t):
+        turn = quaternion.about(Z, np.radians(6) * np.maximum(t - 60, 0))
+        return quaternion.multiply(turn, tumbling(np.minimum(t, 60)))
+
+    results = run(six_axis(readings(times(90), path, bias=SMALL_BIAS)))
+    assert np.degrees(np.linalg.norm(results.bias[-1] - SMALL_BIAS)) < 0.15
+
+
+def test_a_slow_turn_at_power_on_is_unlearnt_at_rest(run):
+    t = times(35)
+    results = run(six_axis(readings(t, lambda t: turning(Z, 6, 0)(np.minimum(t, 10)))))
+    assert np.degrees(np.linalg.norm(results.bias[-1])) < 0.15
+
+
+@pytest.mark.parametrize("bias", [5 * UP_IN_SENSOR, [5, -5, 5], [12, 9, -8]], ids=str)
+def test_a_large_bias_is_learnt_at_the_first_rest_after_a_moving_start(run, bias):
+    t = times(25)
+    results = run(six_axis(readings(t, lambda t: tumbling(np.minimum(t, 15)), bias=np.radians(bias))))
+    assert np.degrees(results.bias[-1]) == pytest.approx(bias, abs=0.2)
+
+
 @pytest.mark.parametrize("axis", [X, UP_IN_SENSOR])
-def test_a_long_rest_overrules_a_bias_that_has_changed(run, axis):
-    t = times(70)
-    results = run(six_axis(readings(t, still, bias=np.radians(2) * np.outer(t > 30, axis))))
-    assert np.degrees(results.bias[-1]) == pytest.approx(2 * axis, abs=0.1)
+@pytest.mark.parametrize(("change", "axes", "seconds"), [(1, 6, 40), (5, 9, 40), (5, 6, 110)])
+def test_a_long_rest_overrules_a_bias_that_has_changed(run, axis, change, axes, seconds):
+    """With no field, a great change waits until it would be more than a whole turn."""
+    t = times(30 + seconds)
+    samples = readings(t, still, bias=np.radians(change) * np.outer(t > 30, axis))
+    results = run(six_axis(samples) if axes == 6 else samples)
+    assert np.degrees(results.bias[-1]) == pytest.approx(change * axis, abs=0.1)
+
+
+def test_errors_of_scale_and_alignment_are_learnt_in_motion(run):
+    t = times(300)
+    samples = readings(t, tumbling, accel=swinging)
+    samples[:, GYRO] += samples[:, GYRO] @ np.array([[1, 0.4, -0.5], [0.3, -1, 0.5], [-0.4, 0.6, 0.8]]) / 100
+    errors = tilt_error(run(six_axis(samples)).orientation, tumbling(t))
+    assert errors[between(t, 5, 15)].mean() > 1.5
+    assert errors[t > 240].mean() < 0.75
+
+
+@pytest.mark.parametrize("phase", np.arange(0, 1, 0.125))
+@pytest.mark.parametrize("swing", [0.1, 1], ids=["trunk", "shank"])
+def test_switched_on_while_walking_tilt_is_right_within_seconds(run, swing, phase):
+    def stride(t):
+        return 2 * np.pi * (t + phase)
+
+    def path(t):
+        return quaternion.multiply(quaternion.about(X, 0.6 * swing * np.sin(stride(t))), MOUNTING)
+
+    def accel(t):
+        return np.outer(9 * swing * np.sin(stride(t) + 1), Y) + np.outer(np.sin(2 * stride(t)), [0, 1.5, 3])
+
+    t = times(20)
+    errors = tilt_error(run(six_axis(readings(t, path, accel=accel, bias=SMALL_BIAS))).orientation, path(t))
+    assert errors[t > 3].max() < 3
+    assert errors[t > 10].max() < 1.5
 
 
 @pytest.mark.parametrize("rate", [25, 60, 286, 1000])

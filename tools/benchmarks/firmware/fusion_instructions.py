@@ -1,6 +1,6 @@
 """Cortex-M7 instructions for one nine-axis sample of fusion, counted under emulation on a real recording.
 
-`value` is at the recording's own 286 Hz. Corrections come six times a second at any rate, so each sample's
+`value` is at the recording's own 286 Hz. Corrections come five times a second at any rate, so each sample's
 share of them is larger at the suit's 100 Hz, for which the same recording is resampled.
 """
 

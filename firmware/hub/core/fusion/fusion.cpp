@@ -5,8 +5,8 @@ namespace {
 
 // The seconds between corrections, and between the field readings that they use. Shorter ones would cost
 // the node time and gain little. No usual sample period divides them, so rounding decides nothing.
-constexpr float kInterval = 0.1571F;
-constexpr float kRestingInterval = 0.3142F;
+constexpr float kInterval = 0.1871F;
+constexpr float kRestingInterval = 0.3742F;
 constexpr float kFieldSpacing = 0.0371F;
 constexpr float kSteadyFieldSpacing = 0.0157F;
 
@@ -124,13 +124,14 @@ void Fusion::correct() {
         heading_.doubt(angle);
     }
     rest_.watch(interval, bias_.value());
-    tilt_.observe(interval, rest_.steady(), bias_);
+    const Vector3 excess = scale_.excess(interval) * 0.5F;
+    scale_.observe(interval.seconds, tilt_.observe(interval, rest_.steady(), bias_));
 
     float heading = 0;
     if (sums_.field_count > 0) {
         const Vector3 field = compass_.read(interval, sums_.field * (1 / sums_.field_count), rest_.steady());
         rest_.learn_bias(interval, compass_.disturbed() ? nullptr : &field, bias_);
-        heading = heading_.correction(interval, field, compass_.disturbance(), bias_);
+        heading = heading_.correction(interval, field, compass_.disturbance(), rest_.steady(), bias_);
     } else {
         rest_.learn_bias(interval, nullptr, bias_);
     }
@@ -142,7 +143,9 @@ void Fusion::correct() {
         heading_.doubt(kDipLeverage * 2 * std::sqrt(square(level.x) + square(level.y)));
     }
     bias_.conclude(interval);
-    orientation_ = normalised(turn * orientation_);
+    // Both turns are small, or else the excess hardly matters, so they can be added.
+    orientation_ = normalised(Quaternion{turn.w, turn.x - excess.x, turn.y - excess.y, turn.z - excess.z} *
+                              orientation_);
     sums_ = {};
 }
 

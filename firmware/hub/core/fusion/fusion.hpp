@@ -1,11 +1,12 @@
 // Orientation from a gyroscope, an accelerometer and, where there is one, a magnetometer.
 //
-// Each sample only integrates the gyro and sums the other sensors in the world's axes. Six times a second
-// those sums correct the tilt, the heading and the gyro's bias.
+// Each sample only integrates the gyro and sums the other sensors in the world's axes. Five times a second
+// those sums correct the tilt, the heading and the gyro's bias and scale.
 #pragma once
 
 #include "compass.hpp"
 #include "gyro_bias.hpp"
+#include "gyro_scale.hpp"
 #include "heading.hpp"
 #include "rest.hpp"
 #include "tilt.hpp"
@@ -49,6 +50,7 @@ class Fusion {
     Vector3 sustained_rate_;  // rad/s
     float gyro_range_ = 4;    // rad/s at least: the narrowest range that chips offer is 245°/s
     GyroBias bias_;
+    GyroScale scale_;
     Tilt tilt_;
     Compass compass_;
     Heading heading_;
@@ -56,6 +58,6 @@ class Fusion {
     bool levelled_ = false, found_north_ = false, clipping_ = false;
 };
 
-static_assert(sizeof(Fusion) <= 512, "Sixteen sensors' filters must fit in 8 kB");
+static_assert(sizeof(Fusion) <= 768, "Sixteen sensors' filters must fit in 12 kB");
 
 }  // namespace kinesuit

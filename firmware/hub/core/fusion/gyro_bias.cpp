@@ -3,14 +3,21 @@
 namespace kinesuit {
 namespace {
 
-constexpr float kStartingBias = 2 * kDegree;        // rad/s, standard deviation
+// Most gyros start within a degree a second, and expecting more would let the wearer's movement pass for
+// bias. One that proves worse on some axis is probably as bad on the others, and is doubted accordingly.
+constexpr float kStartingBias = 0.6F * kDegree;  // rad/s, standard deviation
+constexpr float kUsualBias = 1.3F * kDegree;     // rad/s
+constexpr float kClearlyWorse = 1.5F;  // in the square, so that a settled value's jitter raises no doubt
+constexpr float kDoubtOfWorse = 0.3F;  // the share of the squared excess that goes to each axis's variance
+
+constexpr float kWidestDoubt = 2 * kDegree;         // rad/s, beyond which wandering adds none
 constexpr float kLargestBias = 30 * kDegree;        // rad/s
-constexpr float kWander = 0.003F * kDegree;         // rad/s in a second, as a random walk
-constexpr float kWanderInTurns = 0.005F * kDegree;  // the same, for each rad/s of turning
+constexpr float kWander = 0.004F * kDegree;         // rad/s in a second, as a random walk
+constexpr float kWanderInTurns = 0.003F * kDegree;  // the same, for each rad/s of turning
 
 }  // namespace
 
-GyroBias::GyroBias() : xx_(square(kStartingBias)), yy_(xx_), zz_(xx_) {}
+GyroBias::GyroBias() : xx_(square(kStartingBias)), yy_(xx_), zz_(xx_), worst_(square(kUsualBias)) {}
 
 void GyroBias::conclude(const FusionInterval& interval) {
     value_ += change_;
@@ -18,8 +25,12 @@ void GyroBias::conclude(const FusionInterval& interval) {
         value_ = value_ * (kLargestBias / size);
     }
     change_ = {};
-    if (xx_ + yy_ + zz_ < 3 * square(kStartingBias)) {
-        const float growth = (square(kWander) + square(kWanderInTurns) * interval.turning) * interval.seconds;
+    if (xx_ + yy_ + zz_ < 3 * square(kWidestDoubt)) {
+        float growth = (square(kWander) + square(kWanderInTurns) * interval.turning) * interval.seconds;
+        if (const float squared = dot(value_, value_); squared > kClearlyWorse * worst_) {
+            growth += kDoubtOfWorse * (squared - worst_);
+            worst_ = squared;
+        }
         xx_ += growth;
         yy_ += growth;
         zz_ += growth;

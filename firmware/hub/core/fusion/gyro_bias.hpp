@@ -28,6 +28,7 @@ class GyroBias {
 
     Vector3 value_, change_;
     float xx_, yy_, zz_, xy_ = 0, xz_ = 0, yz_ = 0;  // covariance, (rad/s)²
+    float worst_;                                    // (rad/s)², the largest that the value has been
 };
 
 }  // namespace kinesuit

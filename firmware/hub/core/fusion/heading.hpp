@@ -15,7 +15,8 @@ class Heading {
 
     // Returns the angle about the vertical, in rad, that corrects the heading and undoes what the old bias
     // did to it. `field` is in the world's axes. This must be the interval's last word on the bias.
-    float correction(const FusionInterval& interval, const Vector3& field, float disturbance, GyroBias& bias);
+    float correction(const FusionInterval& interval, const Vector3& field, float disturbance, bool steady,
+                     GyroBias& bias);
 
   private:
     static constexpr float kUnknown = 10;  // rad²

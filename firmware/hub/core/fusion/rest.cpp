@@ -10,7 +10,7 @@ constexpr float kMemory = 1;                   // s
 constexpr float kFastestRate = 12 * kDegree;   // rad/s
 
 // How long a spell must last, in s, to count as rest, to vouch that the sensor is going nowhere, to overrule
-// the bias from a less quiet spell, and to overrule any.
+// the bias from a less quiet spell, and to overrule one from any.
 constexpr float kRestSeconds = 0.61F;
 constexpr float kSteadySeconds = 1.5F;
 constexpr float kRivalSeconds = 2;
@@ -19,6 +19,13 @@ constexpr float kCertainSeconds = 20;
 constexpr float kGyroNoise = 0.05F * kDegree;  // rad/s
 constexpr float kGuessError = 0.3F * kDegree;  // rad/s
 constexpr float kSwaySeconds = 0.25F;          // how long a sway keeps its direction
+
+// Once a rest has shown the bias, only warming changes it. A greater rate is a turn, unless it goes on for
+// longer than anyone turns, or the gyro reads next to nothing and so it was that rest which was a turn.
+constexpr float kWarming = 1.2F * kDegree;  // rad/s
+constexpr float kLongestTurn = 400 * kDegree;
+constexpr float kNextToNothing = 0.75F * kDegree;  // rad/s
+constexpr float kRareDeviations = 12;              // standard deviations: a few gyros are far worse than most
 
 // The field shows a turn when its recent and earlier directions differ.
 constexpr float kTurnAngle = 1 * kDegree;
@@ -52,7 +59,7 @@ void Rest::watch(const FusionInterval& interval, const Vector3& bias) {
 }
 
 void Rest::end_spell() {
-    seconds_ = field_seconds_ = variance_before_ = 0;
+    seconds_ = field_seconds_ = disputed_seconds_ = variance_before_ = 0;
     steady_ = false;
     has_moved_ = true;
 }
@@ -68,14 +75,17 @@ void Rest::learn_bias(const FusionInterval& interval, const Vector3* field, Gyro
         }
         variance_before_ = 0;
     } else if (seconds_ > kRestSeconds) {
-        take_as_still(interval, bias);
+        take_as_still(interval, field != nullptr && field_seconds_ >= kFieldMemory, bias);
     }
 }
 
-void Rest::take_as_still(const FusionInterval& interval, GyroBias& bias) {
+void Rest::take_as_still(const FusionInterval& interval, bool field_agrees, GyroBias& bias) {
     const Vector3 rate = gyro_ - bias.value();
     const Vector3 world_rate = interval.to_world(rate);
     if (seconds_ - interval.seconds <= kRestSeconds) {
+        if (!has_moved_) {
+            bias.doubt(rate * 0.4F);  // Steady since power-on: even a large rate is likely to be bias.
+        }
         // A first guess at the level axes, which gravity would take seconds to reach.
         const float tipping_shown = accel_change_ / square(kGravity * seconds_ / 2);
         const float uncertainty = square(kGuessError) + sway_ + tipping_shown;
@@ -86,19 +96,36 @@ void Rest::take_as_still(const FusionInterval& interval, GyroBias& bias) {
     const float noise = square(kGyroNoise) + sway_;
     const float variance = bias.variance_along(interval.up);
     const float credible = 25 * variance + 9 * noise;
-    if (dot(rate, rate) > credible) {
-        const bool quieter = seconds_ > kRivalSeconds && 4 * noise < variance * seconds_;
-        if (quieter || seconds_ > kCertainSeconds) {
-            bias.doubt(rate * 0.5F);
+    const bool turning =
+        square(world_rate.z) > (has_rested_ ? std::min(credible, square(kWarming)) : credible);
+    if (turning || dot(rate, rate) > credible) {
+        disputed_seconds_ += interval.seconds;
+        const bool quieter = disputed_seconds_ > kRivalSeconds && 4 * noise < variance * disputed_seconds_;
+        if (quieter || disputed_seconds_ > kCertainSeconds) {
+            // Gravity settles any doubt about the level axes.
+            const bool upright_too =
+                field_agrees || could_be_bias(std::abs(world_rate.z), variance, bias.value());
+            bias.doubt((upright_too ? rate : rate - interval.up * world_rate.z) * 0.5F);
+            has_rested_ = has_rested_ && !upright_too;
         }
-        if (square(world_rate.z) > credible) {
+        if (turning) {
             return;
         }
+    } else {
+        disputed_seconds_ = 0;
+        has_rested_ = has_rested_ || seconds_ > kRivalSeconds;
     }
     const float tipping = square(world_rate.x) + square(world_rate.y);
     at_rest_ = tipping < square(kGuessError) + sway_;
     bias.observe(interval.up, world_rate.z, (noise + tipping) * kSwaySeconds / interval.seconds);
     variance_before_ = std::max(variance_before_, variance + dot(bias.change(), bias.change()));
+}
+
+// `rate` is about the vertical, and beyond the bias.
+bool Rest::could_be_bias(float rate, float variance, const Vector3& bias) const {
+    const float unknown = has_rested_ ? 0 : kRareDeviations * std::sqrt(variance) + length(bias);
+    return rate < kWarming + unknown || rate * disputed_seconds_ > kLongestTurn ||
+           length(gyro_) < kNextToNothing;
 }
 
 bool Rest::field_turns(const FusionInterval& interval, const Vector3& field) {

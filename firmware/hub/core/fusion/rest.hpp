@@ -21,16 +21,18 @@ class Rest {
 
   private:
     void end_spell();
-    void take_as_still(const FusionInterval& interval, GyroBias& bias);
+    void take_as_still(const FusionInterval& interval, bool field_agrees, GyroBias& bias);
+    bool could_be_bias(float rate, float variance, const Vector3& bias) const;
     bool field_turns(const FusionInterval& interval, const Vector3& field);
 
     // All in the sensor's axes, and over the present steady spell.
     float seconds_ = 0, field_seconds_ = 0;
+    float disputed_seconds_ = 0;  // for which the gyro has disagreed with the bias
     Vector3 gyro_, accel_, recent_field_, earlier_field_;
     float sway_ = 0;             // (rad/s)², the gyro's variance
     float accel_change_ = 0;     // (m/s²)², the latest departure from the mean
     float variance_before_ = 0;  // (rad/s)², of the bias about the vertical before this spell was believed
-    bool has_moved_ = false, steady_ = false, at_rest_ = false;
+    bool has_moved_ = false, has_rested_ = false, steady_ = false, at_rest_ = false;
 };
 
 }  // namespace kinesuit

@@ -4,18 +4,30 @@ namespace kinesuit {
 namespace {
 
 // The gyro's drift, in rad after a second, as a random walk.
-constexpr float kDrift = 0.08F * kDegree;
+constexpr float kDrift = 0.07F * kDegree;
 constexpr float kDriftInTurns = 0.15F * kDegree;  // for each rad/s of turning
 
 // The wearer's own displacement, in m when averaged over a second.
-constexpr float kSteadyReach = 0.01F;
+constexpr float kSteadyReach = 0.005F;
 constexpr float kMovingReach = 0.12F;
 constexpr float kReachInShaking = 0.012F;  // for each m/s² of shaking
 constexpr float kShakingMemory = 1;        // s
 constexpr float kFadeSeconds = 1;          // so that walking away is no great displacement
 
+// A displacement beyond a limb's reach shows a wearer who sets off, stops or turns a corner. Their velocity
+// then wanders, and takes the blame that would have gone to the tilt.
+constexpr float kLimbReach = 0.35F;     // m
+constexpr float kMostRoaming = 0.5F;    // m²
+constexpr float kRoamingMemory = 3;     // s
+constexpr float kRoamingWander = 0.3F;  // (m/s)² a second, for each m²
+
+// What the displacement teaches about the gyro is discounted while the first tilt settles, and for scale
+// also in shaking, when the accelerometer's own errors look the same.
+constexpr float kSettlingSeconds = 3;
+constexpr float kScaleDoubtInShaking = 0.07F;  // m for each m/s²
+
 constexpr float kImpossibleSpeed = 15;    // m/s
-constexpr float kOutlierSeconds = 0.05F;  // how long a large displacement counts as one piece of evidence
+constexpr float kOutlierSeconds = 0.02F;  // how long a large displacement counts as one piece of evidence
 
 }  // namespace
 
@@ -62,33 +74,40 @@ void Tilt::doubt(float angle, float speed) {
     covariance_.vv += square(speed);
 }
 
-void Tilt::observe(const FusionInterval& interval, bool steady, GyroBias& bias) {
+Stray Tilt::observe(const FusionInterval& interval, bool steady, GyroBias& bias) {
     if (is_zero(interval.accel)) {
-        return;  // even a falling accelerometer reads some noise
+        return {};  // even a falling accelerometer reads some noise
     }
     const float seconds = interval.seconds;
     errors_.velocity += (interval.accel - Vector3{0, 0, gravity_}) * seconds;
     if (dot(errors_.velocity, errors_.velocity) > square(kImpossibleSpeed)) {
         *this = Tilt{};
-        return;
+        return {};
     }
     const Vector3 jolt = interval.accel - last_accel_;
     last_accel_ = interval.accel;
-    shaking_ += (dot(jolt, jolt) - shaking_) * seconds / kShakingMemory;
+    age_ += seconds;
+    shaking_ += (dot(jolt, jolt) - shaking_) * seconds / std::min(age_, kShakingMemory);
+    if (!steady) {
+        covariance_.vv += kRoamingWander * roaming_ * seconds;
+    }
 
     const float drift = square(kGravity) * (square(kDrift) + square(kDriftInTurns) * interval.turning);
     const float noise =
         (square(steady ? kSteadyReach : kMovingReach) + square(kReachInShaking) * shaking_) / seconds;
     const Gains gains = covariance_.advance(seconds, drift, noise);
     const Vector3 reached = errors_.advance(seconds, gains);
+    const float beyond = (square(reached.x) + square(reached.y)) * square(gains.kept) - square(kLimbReach);
+    roaming_ = std::max(roaming_ * (1 - seconds / kRoamingMemory), std::min(beyond, kMostRoaming));
 
     // Drift about north leans gravity to the east, and drift about east leans it to the south.
     east_.gravity += interval.north * (kGravity * seconds);
     north_.gravity += interval.east * (-kGravity * seconds);
-    const float variance = noise / gains.kept;
+    const float variance = noise / gains.kept * (steady ? 1 : 1 + square(kSettlingSeconds / age_));
     const float outlier = kOutlierSeconds / seconds;
     bias.observe(east_.advance(seconds, gains), reached.x, variance + square(reached.x) * outlier);
     bias.observe(north_.advance(seconds, gains), reached.y, variance + square(reached.y) * outlier);
+    return {reached.x, reached.y, variance + (square(kScaleDoubtInShaking) * shaking_ + roaming_) / seconds};
 }
 
 Quaternion Tilt::correction(const Vector3& bias_change) {

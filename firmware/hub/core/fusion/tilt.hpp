@@ -6,6 +6,7 @@
 #pragma once
 
 #include "gyro_bias.hpp"
+#include "gyro_scale.hpp"
 
 namespace kinesuit {
 
@@ -17,7 +18,7 @@ class Tilt {
     // The sensors may have missed a turn of `angle` rad and a change of `speed` m/s.
     void doubt(float angle, float speed);
 
-    void observe(const FusionInterval& interval, bool steady, GyroBias& bias);
+    Stray observe(const FusionInterval& interval, bool steady, GyroBias& bias);
 
     // The turn in the world's axes that corrects the tilt, and undoes what the old bias did to it.
     Quaternion correction(const Vector3& bias_change);
@@ -41,7 +42,8 @@ class Tilt {
 
     // Of gravity (g), velocity (v) and displacement (d), along any one axis.
     struct Covariance {
-        float gg = square(kGravity), gv = 0, gd = 0, vv = 0, vd = 0, dd = 0;
+        // The wearer may be on the move already, at a walking pace.
+        float gg = square(kGravity), gv = 0, gd = 0, vv = square(1.0F), vd = 0, dd = square(0.2F);
 
         Gains advance(float seconds, float drift, float noise);
     };
@@ -52,6 +54,8 @@ class Tilt {
     Covariance covariance_;
     Vector3 last_accel_{0, 0, kGravity};
     float shaking_ = 0;  // (m/s²)², the mean square change of acceleration between intervals
+    float roaming_ = 0;  // m², by which the displacement has lately outrun a limb's reach
+    float age_ = 0;      // s
 };
 
 }  // namespace kinesuit

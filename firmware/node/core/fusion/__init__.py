@@ -1,7 +1,7 @@
 """Orientation from a gyroscope, an accelerometer and, where there is one, a magnetometer.
 
-Each sample only integrates the gyro and sums the other sensors in the world's axes. Six times a second
-those sums correct the tilt, the heading and the gyro's bias.
+Each sample only integrates the gyro and sums the other sensors in the world's axes. Five times a second
+those sums correct the tilt, the heading and the gyro's bias and scale.
 """
 
 from math import atan2, cos, sin, sqrt
@@ -9,6 +9,7 @@ from math import atan2, cos, sin, sqrt
 from .algebra import ZERO, dot, rotated, scaled, unit_product
 from .compass import Compass
 from .gyro_bias import GyroBias
+from .gyro_scale import GyroScale
 from .heading import Heading, turned_about_vertical
 from .interval import FusionInterval
 from .rest import Rest
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 
 # The seconds between corrections, and between the field readings that they use. Shorter ones would cost
 # the node time and gain little. No usual sample period divides them, so rounding decides nothing.
-_INTERVAL = 0.1571
-_RESTING_INTERVAL = 0.3142
+_INTERVAL = 0.1871
+_RESTING_INTERVAL = 0.3742
 _FIELD_SPACING = 0.0371
 _STEADY_FIELD_SPACING = 0.0157
 
@@ -43,6 +44,7 @@ class Fusion:
         self._gyro_range = 4.0  # rad/s at least: the narrowest range that chips offer is 245°/s
         self._interval = FusionInterval()
         self._bias = GyroBias()
+        self._scale = GyroScale()
         self._tilt = Tilt()
         self._compass = Compass()
         self._heading = Heading()
@@ -57,6 +59,8 @@ class Fusion:
         self._field = ZERO  # µT in the world's axes
         self._field_count = 0
         self._field_due = 0.0  # s into the interval
+        self._field_spacing = _STEADY_FIELD_SPACING if self._rest.steady else _FIELD_SPACING
+        self._due = _RESTING_INTERVAL if self._rest.at_rest else _INTERVAL
         self._missed_angle = self._missed_speed = 0.0  # rad and m/s that gaps and clipping may have hidden
 
     def update(
@@ -87,7 +91,7 @@ class Fusion:
             old_w * y - old_x * z + old_y * cosine + old_z * x,
             old_w * z + old_x * y - old_y * x + old_z * cosine,
         )
-        if not self._levelled or (not self._found_north and field is not None and field != ZERO):
+        if not self._found_north and (not self._levelled or (field is not None and field != ZERO)):
             self._align(accel, field)
             return
 
@@ -118,8 +122,8 @@ class Fusion:
                 up + vz + w * c + x * b - y * a,
             )
             self._field_count += 1
-            self._field_due = seconds + (_STEADY_FIELD_SPACING if self._rest.steady else _FIELD_SPACING)
-        if seconds > (_RESTING_INTERVAL if self._rest.at_rest else _INTERVAL):
+            self._field_due = seconds + self._field_spacing
+        if seconds > self._due:
             self._correct()
 
     def note_clipping(self) -> None:
@@ -192,13 +196,14 @@ class Fusion:
             tilt.doubt(angle, min(self._missed_speed, 3.0))
             self._heading.doubt(angle)
         rest.watch(interval, bias.value)
-        tilt.observe(interval, rest.steady, bias)
+        x, y, z = self._scale.excess(interval)
+        self._scale.observe(interval.seconds, tilt.observe(interval, rest.steady, bias))
 
         heading = 0.0
         if self._field_count:
             field = compass.read(interval, scaled(self._field, 1 / self._field_count), rest.steady)
             rest.learn_bias(interval, None if compass.disturbed else field, bias)
-            heading = self._heading.correction(interval, field, compass.disturbance, bias)
+            heading = self._heading.correction(interval, field, compass.disturbance, rest.steady, bias)
         else:
             rest.learn_bias(interval, None, bias)
 
@@ -208,5 +213,7 @@ class Fusion:
             tilt.follow(turn)
             self._heading.doubt(_DIP_LEVERAGE * 2 * sqrt(level[1] ** 2 + level[2] ** 2))
         bias.conclude(interval)
-        self._orientation = unit_product(turn, self._orientation)
+        # Both turns are small, or else the excess hardly matters, so they can be added.
+        w, a, b, c = turn
+        self._orientation = unit_product((w, a - x * 0.5, b - y * 0.5, c - z * 0.5), self._orientation)
         self._clear_sums()

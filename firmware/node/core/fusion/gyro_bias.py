@@ -9,10 +9,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .algebra import Vector
 
-_STARTING_VARIANCE = (2 * DEGREE) ** 2  # (rad/s)²
-_LARGEST_BIAS = 30 * DEGREE  # rad/s
-_WANDER = (0.003 * DEGREE) ** 2  # (rad/s)² a second
-_WANDER_IN_TURNS = (0.005 * DEGREE) ** 2  # the same, for each (rad/s)² of turning
+# Most gyros start within a degree a second, and expecting more would let the wearer's movement pass for
+# bias. One that proves worse on some axis is probably as bad on the others, and is doubted accordingly.
+_STARTING_VARIANCE = (0.6 * DEGREE) ** 2  # (rad/s)²
+_USUAL_BIAS = (1.3 * DEGREE) ** 2  # (rad/s)²
+_CLEARLY_WORSE = 1.5  # in the square, so that a settled value's jitter raises no doubt
+_DOUBT_OF_WORSE = 0.3  # the share of the squared excess that goes to each axis's variance
+
+_WIDEST_DOUBT = (2 * DEGREE) ** 2  # (rad/s)², beyond which wandering adds none
+_LARGEST_BIAS = (30 * DEGREE) ** 2  # (rad/s)²
+_WANDER = (0.004 * DEGREE) ** 2  # (rad/s)² a second
+_WANDER_IN_TURNS = (0.003 * DEGREE) ** 2  # the same, for each (rad/s)² of turning
 
 
 class GyroBias:
@@ -20,6 +27,7 @@ class GyroBias:
         self.value = ZERO  # rad/s
         self.change = ZERO  # what this correction has found so far
         self._covariance = (_STARTING_VARIANCE, _STARTING_VARIANCE, _STARTING_VARIANCE, 0.0, 0.0, 0.0)
+        self._worst = _USUAL_BIAS  # (rad/s)², the largest that the value has been
 
     def observe(self, sensitivity: "Vector", error: float, variance: float) -> None:
         """`error` should be dot(sensitivity, the bias not yet removed), give or take `variance`."""
@@ -49,10 +57,14 @@ class GyroBias:
         value, change = self.value, self.change
         self.value = x, y, z = (value[0] + change[0], value[1] + change[1], value[2] + change[2])
         self.change = ZERO
-        size = sqrt(x * x + y * y + z * z)
+        size = x * x + y * y + z * z  # squared
         if size > _LARGEST_BIAS:
-            self.value = scaled(self.value, _LARGEST_BIAS / size)
+            self.value = scaled(self.value, sqrt(_LARGEST_BIAS / size))
+            size = _LARGEST_BIAS
         xx, yy, zz, xy, xz, yz = self._covariance
-        if xx + yy + zz < 3 * _STARTING_VARIANCE:
+        if xx + yy + zz < 3 * _WIDEST_DOUBT:
             growth = (_WANDER + _WANDER_IN_TURNS * interval.turning) * interval.seconds
+            if size > _CLEARLY_WORSE * self._worst:
+                growth += _DOUBT_OF_WORSE * (size - self._worst)
+                self._worst = size
             self._covariance = (xx + growth, yy + growth, zz + growth, xy, xz, yz)

@@ -12,10 +12,15 @@ if TYPE_CHECKING:
 
 # The gyro's drift, in rad² a second.
 _DRIFT = (0.05 * DEGREE) ** 2
-_DRIFT_IN_TURNS = (0.2 * DEGREE) ** 2  # for each (rad/s)² of turning
+_DRIFT_IN_TURNS = (0.14 * DEGREE) ** 2  # for each (rad/s)² of turning
 
 # The error of an undisturbed compass, in rad² when averaged over a second.
-_COMPASS_ERROR = (3 * DEGREE) ** 2
+# Movement takes it through the room's uneven field, and turns its own errors of calibration.
+_STEADY_COMPASS_ERROR = (2 * DEGREE) ** 2
+_MOVING_COMPASS_ERROR = (3 * DEGREE) ** 2
+
+# Those errors last, and so look like a bias: they count this many times less as evidence of one.
+_BIAS_DISCOUNT = 4.0
 
 # A wrong bias tips the field, and so misleads the compass as far as this many seconds of it would.
 _MISLED_SECONDS = 5.0**2
@@ -41,7 +46,7 @@ class Heading:
         self._variance = min(self._variance + angle * angle, _UNKNOWN)
 
     def correction(
-        self, interval: FusionInterval, field: "Vector", disturbance: float, bias: GyroBias
+        self, interval: FusionInterval, field: "Vector", disturbance: float, steady: bool, bias: GyroBias
     ) -> float:
         """The angle in rad that corrects the heading, and undoes what the old bias did to it.
 
@@ -54,9 +59,12 @@ class Heading:
         sensitivity = plus_scaled(self._sensitivity, interval.up, seconds)
 
         error = -atan2(field[0], field[1])
-        noise = _COMPASS_ERROR * (1 + disturbance * disturbance) / seconds
+        noise = _STEADY_COMPASS_ERROR if steady else _MOVING_COMPASS_ERROR
+        noise *= (1 + disturbance * disturbance) / seconds
         variance = drifted + noise
-        bias.observe(sensitivity, error, variance + error * error * _OUTLIER_SECONDS / seconds)
+        bias.observe(
+            sensitivity, error, _BIAS_DISCOUNT * variance + error * error * _OUTLIER_SECONDS / seconds
+        )
 
         gain = drifted / variance
         self._variance = gain * noise

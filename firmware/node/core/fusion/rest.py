@@ -21,7 +21,7 @@ _MEMORY = 1.0  # s
 _FASTEST_RATE = (12 * DEGREE) ** 2  # (rad/s)²
 
 # How long a spell must last, in s, to count as rest, to vouch that the sensor is going nowhere, to overrule
-# the bias from a less quiet spell, and to overrule any.
+# the bias from a less quiet spell, and to overrule one from any.
 _REST_SECONDS = 0.61
 _STEADY_SECONDS = 1.5
 _RIVAL_SECONDS = 2.0
@@ -30,6 +30,13 @@ _CERTAIN_SECONDS = 20.0
 _GYRO_NOISE = (0.05 * DEGREE) ** 2  # (rad/s)²
 _GUESS_ERROR = (0.3 * DEGREE) ** 2  # (rad/s)²
 _SWAY_SECONDS = 0.25  # how long a sway keeps its direction
+
+# Once a rest has shown the bias, only warming changes it. A greater rate is a turn, unless it goes on for
+# longer than anyone turns, or the gyro reads next to nothing and so it was that rest which was a turn.
+_WARMING = 1.2 * DEGREE  # rad/s
+_LONGEST_TURN = 400 * DEGREE
+_NEXT_TO_NOTHING = (0.75 * DEGREE) ** 2  # (rad/s)²
+_RARE_DEVIATIONS = 12.0  # standard deviations: a few gyros are far worse than most
 
 # The field shows a turn when its recent and earlier directions differ.
 _TURN_ANGLE = 1 * DEGREE
@@ -42,10 +49,11 @@ class Rest:
     def __init__(self) -> None:
         self.steady = False  # the readings have hardly changed of late: the sensor rests or turns slowly
         self.at_rest = False
-        self._has_moved = False
+        self._has_moved = self._has_rested = False
 
         # All in the sensor's axes, and over the present steady spell.
         self._seconds = self._field_seconds = 0.0
+        self._disputed_seconds = 0.0  # for which the gyro has disagreed with the bias
         self._gyro = self._accel = self._recent_field = self._earlier_field = ZERO
         self._sway = 0.0  # (rad/s)², the gyro's variance
         self._accel_change = 0.0  # (m/s²)², the latest departure from the mean
@@ -73,7 +81,7 @@ class Rest:
         self.steady = self._seconds > (_STEADY_SECONDS if self._has_moved else interval.seconds)
 
     def _end_spell(self) -> None:
-        self._seconds = self._field_seconds = self._variance_before = 0.0
+        self._seconds = self._field_seconds = self._disputed_seconds = self._variance_before = 0.0
         self.steady = False
         self._has_moved = True
 
@@ -87,31 +95,55 @@ class Rest:
                 bias.doubt(scaled(interval.up, sqrt(self._variance_before)))
             self._variance_before = 0.0
         elif self._seconds > _REST_SECONDS:
-            self._take_as_still(interval, bias)
+            self._take_as_still(interval, field is not None and self._field_seconds >= _FIELD_MEMORY, bias)
 
-    def _take_as_still(self, interval: FusionInterval, bias: GyroBias) -> None:
+    def _take_as_still(self, interval: FusionInterval, field_agrees: bool, bias: GyroBias) -> None:
         rate = minus(self._gyro, bias.value)
         east, north, up = interval.to_world(rate)
         if self._seconds - interval.seconds <= _REST_SECONDS:
+            if not self._has_moved:
+                bias.doubt(
+                    scaled(rate, 0.4)
+                )  # Steady since power-on: even a large rate is likely to be bias.
             # A first guess at the level axes, which gravity would take seconds to reach.
             tipping_shown = self._accel_change / (GRAVITY * self._seconds / 2) ** 2
             uncertainty = _GUESS_ERROR + self._sway + tipping_shown
             bias.observe(interval.east, east, uncertainty)
             bias.observe(interval.north, north, uncertainty)
 
-        tipping, turning = east * east + north * north, up * up
+        tipping = east * east + north * north
         noise = _GYRO_NOISE + self._sway
         variance = bias.variance_along(interval.up)
         credible = 25 * variance + 9 * noise
-        if tipping + turning > credible:
-            quieter = self._seconds > _RIVAL_SECONDS and 4 * noise < variance * self._seconds
-            if quieter or self._seconds > _CERTAIN_SECONDS:
+        turning = up * up > credible or (self._has_rested and fabs(up) > _WARMING)
+        if turning or tipping + up * up > credible:
+            self._disputed_seconds = disputed = self._disputed_seconds + interval.seconds
+            quieter = disputed > _RIVAL_SECONDS and 4 * noise < variance * disputed
+            if quieter or disputed > _CERTAIN_SECONDS:
+                if field_agrees or self._could_be_bias(fabs(up), variance, bias.value):
+                    self._has_rested = False
+                else:
+                    rate = plus_scaled(
+                        rate, interval.up, -up
+                    )  # Gravity settles any doubt about the level axes.
                 bias.doubt(scaled(rate, 0.5))
-            if turning > credible:
+            if turning:
                 return
+        else:
+            self._disputed_seconds = 0.0
+            self._has_rested = self._has_rested or self._seconds > _RIVAL_SECONDS
         self.at_rest = tipping < _GUESS_ERROR + self._sway
         bias.observe(interval.up, up, (noise + tipping) * _SWAY_SECONDS / interval.seconds)
         self._variance_before = max(self._variance_before, variance + dot(bias.change, bias.change))
+
+    def _could_be_bias(self, rate: float, variance: float, bias: "Vector") -> bool:
+        """`rate` is about the vertical, and beyond the bias."""
+        unknown = 0.0 if self._has_rested else _RARE_DEVIATIONS * sqrt(variance) + sqrt(dot(bias, bias))
+        return (
+            rate < _WARMING + unknown
+            or rate * self._disputed_seconds > _LONGEST_TURN
+            or dot(self._gyro, self._gyro) < _NEXT_TO_NOTHING
+        )
 
     def _field_turns(self, interval: FusionInterval, field: "Vector") -> bool:
         seconds = interval.seconds

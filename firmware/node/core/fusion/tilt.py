@@ -7,7 +7,7 @@ axis. It is linear in the gravity vector, so it recovers from an error of any si
 
 from math import fabs, sqrt
 
-from .algebra import GRAVITY, ZERO, dot, plus_scaled, rotated
+from .algebra import GRAVITY, ZERO, rotated
 from .gyro_bias import GyroBias
 from .interval import DEGREE, FusionInterval
 
@@ -19,18 +19,30 @@ if TYPE_CHECKING:
     Gains = tuple[float, float, float]
 
 # The gyro's drift, in (m/s²)² of misplaced gravity a second.
-_DRIFT = (0.08 * DEGREE * GRAVITY) ** 2
+_DRIFT = (0.07 * DEGREE * GRAVITY) ** 2
 _DRIFT_IN_TURNS = (0.15 * DEGREE * GRAVITY) ** 2  # for each (rad/s)² of turning
 
 # The wearer's own displacement, in m² when averaged over a second.
-_STEADY_REACH = 0.01**2
+_STEADY_REACH = 0.005**2
 _MOVING_REACH = 0.12**2
 _REACH_IN_SHAKING = 0.012**2  # for each (m/s²)² of shaking
 _SHAKING_MEMORY = 1.0  # s
 _FADE_SECONDS = 1.0  # so that walking away is no great displacement
 
+# A displacement beyond a limb's reach shows a wearer who sets off, stops or turns a corner. Their velocity
+# then wanders, and takes the blame that would have gone to the tilt.
+_LIMB_REACH = 0.35**2  # m²
+_MOST_ROAMING = 0.5  # m²
+_ROAMING_MEMORY = 3.0  # s
+_ROAMING_WANDER = 0.3  # (m/s)² a second, for each m²
+
+# What the displacement teaches about the gyro is discounted while the first tilt settles, and for scale
+# also in shaking, when the accelerometer's own errors look the same.
+_SETTLING_SECONDS = 3.0**2
+_SCALE_DOUBT_IN_SHAKING = 0.07**2  # m² for each (m/s²)²
+
 _IMPOSSIBLE_SPEED = 15.0**2  # (m/s)²
-_OUTLIER_SECONDS = 0.05  # how long a large displacement counts as one piece of evidence
+_OUTLIER_SECONDS = 0.02  # how long a large displacement counts as one piece of evidence
 
 
 def levelling(direction: "Vector") -> "Quaternion":
@@ -50,10 +62,13 @@ class _Errors:
     def __init__(self) -> None:
         self.gravity = self.velocity = self.displacement = ZERO
 
-    def advance(self, seconds: float, gains: "Gains") -> "Vector":
-        """Returns the displacement as it was before the gains took their part."""
+    def advance(self, seconds: float, gains: "Gains", push: "Vector", lean: float) -> "Vector":
+        """Adds `push` × `lean` to gravity, and returns the displacement before the gains took their part."""
         faded = 1 - seconds / _FADE_SECONDS
         gx, gy, gz = self.gravity
+        if lean:
+            x, y, z = push
+            gx, gy, gz = gx + x * lean, gy + y * lean, gz + z * lean
         x, y, z = self.velocity
         vx, vy, vz = x + gx * seconds, y + gy * seconds, z + gz * seconds
         x, y, z = self.displacement
@@ -64,13 +79,20 @@ class _Errors:
         self.displacement = (x * kept, y * kept, z * kept)
         return (x, y, z)
 
+    def caused_by(self, bias: "Vector") -> "Vector":
+        """The errors of gravity, velocity and displacement, where these are for 1 rad/s on each axis."""
+        x, y, z = bias
+        (a, b, c), (d, e, f), (g, h, i) = self.gravity, self.velocity, self.displacement
+        return (a * x + b * y + c * z, d * x + e * y + f * z, g * x + h * y + i * z)
+
 
 class _Covariance:
     """Of gravity (g), velocity (v) and displacement (d), along any one axis."""
 
     def __init__(self) -> None:
         self.gg = GRAVITY * GRAVITY
-        self.gv = self.gd = self.vv = self.vd = self.dd = 0.0
+        self.vv, self.dd = 1.0, 0.2**2  # The wearer may be on the move already, at a walking pace.
+        self.gv = self.gd = self.vd = 0.0
 
     def advance(self, seconds: float, drift: float, noise: float) -> "Gains":
         faded = 1 - seconds / _FADE_SECONDS
@@ -103,16 +125,19 @@ class Tilt:
         self._covariance = _Covariance()
         self._last_accel = (0.0, 0.0, GRAVITY)
         self._shaking = 0.0  # (m/s²)², the mean square change of acceleration between intervals
+        self._roaming = 0.0  # m², by which the displacement has lately outrun a limb's reach
+        self._age = 0.0  # s
 
     def doubt(self, angle: float, speed: float) -> None:
         """The sensors may have missed a turn of `angle` rad and a change of `speed` m/s."""
         self._covariance.gg += (GRAVITY * angle) ** 2
         self._covariance.vv += speed * speed
 
-    def observe(self, interval: FusionInterval, steady: bool, bias: GyroBias) -> None:
+    def observe(self, interval: FusionInterval, steady: bool, bias: GyroBias) -> "Vector":
+        """Returns how far east and north the sensor seems to have gone, in m, and the variance of each."""
         seconds, accel = interval.seconds, interval.accel
         if accel == ZERO:
-            return  # even a falling accelerometer reads some noise
+            return ZERO  # even a falling accelerometer reads some noise
         errors, east, north = self._errors, self._east, self._north
         x, y, z = accel
         vx, vy, vz = errors.velocity
@@ -123,36 +148,48 @@ class Tilt:
         )
         if vx * vx + vy * vy + vz * vz > _IMPOSSIBLE_SPEED:
             self._restart()
-            return
+            return ZERO
         last = self._last_accel
         x, y, z = x - last[0], y - last[1], z - last[2]
         self._last_accel = accel
-        self._shaking += (x * x + y * y + z * z - self._shaking) * seconds / _SHAKING_MEMORY
+        self._age = age = self._age + seconds
+        memory = age if age < _SHAKING_MEMORY else _SHAKING_MEMORY
+        self._shaking += (x * x + y * y + z * z - self._shaking) * seconds / memory
+        roaming = self._roaming
+        if not steady:
+            self._covariance.vv += _ROAMING_WANDER * roaming * seconds
 
         noise = ((_STEADY_REACH if steady else _MOVING_REACH) + _REACH_IN_SHAKING * self._shaking) / seconds
         gains = self._covariance.advance(seconds, _DRIFT + _DRIFT_IN_TURNS * interval.turning, noise)
-        x, y, _ = errors.advance(seconds, gains)
+        x, y, _ = errors.advance(seconds, gains, ZERO, 0)
+        kept = gains[2]
+        beyond = (x * x + y * y) * kept * kept - _LIMB_REACH
+        roaming *= 1 - seconds / _ROAMING_MEMORY
+        if beyond > roaming:
+            roaming = min(beyond, _MOST_ROAMING)
+        self._roaming = roaming
 
         # Drift about north leans gravity to the east, and drift about east leans it to the south.
         lean = GRAVITY * seconds
-        east.gravity = plus_scaled(east.gravity, interval.north, lean)
-        north.gravity = plus_scaled(north.gravity, interval.east, -lean)
-        variance = noise / gains[2]
+        variance = noise / kept if steady else noise / kept * (1 + _SETTLING_SECONDS / (age * age))
         outlier = _OUTLIER_SECONDS / seconds
-        bias.observe(east.advance(seconds, gains), x, variance + x * x * outlier)
-        bias.observe(north.advance(seconds, gains), y, variance + y * y * outlier)
+        bias.observe(east.advance(seconds, gains, interval.north, lean), x, variance + x * x * outlier)
+        bias.observe(north.advance(seconds, gains, interval.east, -lean), y, variance + y * y * outlier)
+        return (x, y, variance + (_SCALE_DOUBT_IN_SHAKING * self._shaking + roaming) / seconds)
 
     def correction(self, change: "Vector") -> "Quaternion":
         """The turn in the world's axes that corrects the tilt, and undoes what the old bias did to it."""
         errors, east, north = self._errors, self._east, self._north
+        east_gravity, east_velocity, east_displacement = east.caused_by(change)
+        north_gravity, north_velocity, north_displacement = north.caused_by(change)
         x, y, z = errors.velocity
-        errors.velocity = (x - dot(east.velocity, change), y - dot(north.velocity, change), z)
+        errors.velocity = (x - east_velocity, y - north_velocity, z)
         x, y, z = errors.displacement
-        errors.displacement = (x - dot(east.displacement, change), y - dot(north.displacement, change), z)
+        errors.displacement = (x - east_displacement, y - north_displacement, z)
         x, y, z = errors.gravity
         errors.gravity = ZERO
-        gravity = (dot(east.gravity, change) - x, dot(north.gravity, change) - y, self._gravity - z)
-        self._gravity = sqrt(dot(gravity, gravity))
+        gravity = x, y, z = (east_gravity - x, north_gravity - y, self._gravity - z)
+        self._gravity = sqrt(x * x + y * y + z * z)
         return levelling(gravity)
 
     def follow(self, turn: "Quaternion") -> None:
