@@ -14,9 +14,9 @@ constexpr float kFieldMemory = 20;           // s
 
 }  // namespace
 
-Vector3 Compass::read(const FusionInterval& interval, const Vector3& field, bool steady) {
-    const Vector3 prompt = steady ? field : without_lag(interval, field);
-    compare(interval.seconds, prompt, steady);
+Vector3 Compass::read(const FusionInterval& interval, const Vector3& field, bool wary) {
+    const Vector3 prompt = wary ? field : without_lag(interval, field);
+    compare(interval.seconds, prompt, wary);
     return prompt;
 }
 
@@ -39,14 +39,11 @@ Vector3 Compass::without_lag(const FusionInterval& interval, const Vector3& fiel
     return field - sweep * lag_;
 }
 
-void Compass::compare(float seconds, const Vector3& field, bool steady) {
+void Compass::compare(float seconds, const Vector3& field, bool wary) {
     const float level = std::sqrt(square(field.x) + square(field.y));
     if (known_seconds_ == 0) {
         level_ = level;
         vertical_ = field.z;
-    }
-    if (known_seconds_ < kFieldMemory) {
-        known_seconds_ += seconds;
     }
 
     const float usual = square(level_) + square(vertical_) + 1e-6F;
@@ -55,8 +52,11 @@ void Compass::compare(float seconds, const Vector3& field, bool steady) {
     disturbance_ = std::max(std::min(departure, 1.0F) / square(kTolerance),
                             disturbance_ * kDisturbanceMemory / (kDisturbanceMemory + seconds));
 
-    // A sensor that lies still beside a magnet learns nothing about the room.
-    if (!(steady && disturbed())) {
+    // A sensor that lies still beside a magnet, or has lost its tilt, learns nothing about the room.
+    if (!(wary && disturbed())) {
+        if (known_seconds_ < kFieldMemory) {
+            known_seconds_ += seconds;
+        }
         const float weight = seconds / known_seconds_ / std::sqrt(std::max(departure, 1.0F));
         level_ += (level - level_) * weight;
         vertical_ += (field.z - vertical_) * weight;

@@ -8,7 +8,8 @@ namespace kinesuit {
 class Compass {
   public:
     // Takes the interval's mean field in the world's axes, in µT, and returns it without the lag.
-    Vector3 read(const FusionInterval& interval, const Vector3& field, bool steady);
+    // `wary` says that the sensor is steady or its tilt is lost, so that it can learn little.
+    Vector3 read(const FusionInterval& interval, const Vector3& field, bool wary);
 
     // The square of the field's recent departure in strength and dip, over what is tolerated.
     float disturbance() const { return disturbance_; }
@@ -16,7 +17,7 @@ class Compass {
 
   private:
     Vector3 without_lag(const FusionInterval& interval, const Vector3& field);
-    void compare(float seconds, const Vector3& field, bool steady);
+    void compare(float seconds, const Vector3& field, bool wary);
 
     Vector3 last_field_, last_sweep_;
     float lag_ = 0;                       // s behind the gyro

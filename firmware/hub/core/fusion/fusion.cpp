@@ -123,13 +123,15 @@ void Fusion::correct() {
         tilt_.doubt(angle, std::min(sums_.missed_speed, 3.0F));
         heading_.doubt(angle);
     }
+    const bool lost = tilt_.lost();
     rest_.watch(interval, bias_.value());
     const Vector3 excess = scale_.excess(interval) * 0.5F;
     scale_.observe(interval.seconds, tilt_.observe(interval, rest_.steady(), bias_));
 
     float heading = 0;
     if (sums_.field_count > 0) {
-        const Vector3 field = compass_.read(interval, sums_.field * (1 / sums_.field_count), rest_.steady());
+        const Vector3 field =
+            compass_.read(interval, sums_.field * (1 / sums_.field_count), rest_.steady() || lost);
         rest_.learn_bias(interval, compass_.disturbed() ? nullptr : &field, bias_);
         heading = heading_.correction(interval, field, compass_.disturbance(), rest_.steady(), bias_);
     } else {

@@ -16,10 +16,10 @@ constexpr float kFadeSeconds = 1;          // so that walking away is no great d
 
 // A displacement beyond a limb's reach shows a wearer who sets off, stops or turns a corner. Their velocity
 // then wanders, and takes the blame that would have gone to the tilt.
-constexpr float kLimbReach = 0.35F;     // m
+constexpr float kLimbReach = 0.45F;     // m
 constexpr float kMostRoaming = 0.5F;    // m²
 constexpr float kRoamingMemory = 3;     // s
-constexpr float kRoamingWander = 0.3F;  // (m/s)² a second, for each m²
+constexpr float kRoamingWander = 0.1F;  // (m/s)² a second, for each m²
 
 // What the displacement teaches about the gyro is discounted while the first tilt settles, and for scale
 // also in shaking, when the accelerometer's own errors look the same.

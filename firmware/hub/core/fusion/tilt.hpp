@@ -18,6 +18,9 @@ class Tilt {
     // The sensors may have missed a turn of `angle` rad and a change of `speed` m/s.
     void doubt(float angle, float speed);
 
+    // The tilt may be wrong by degrees.
+    bool lost() const { return covariance_.gg > square(3 * kDegree * kGravity); }
+
     Stray observe(const FusionInterval& interval, bool steady, GyroBias& bias);
 
     // The turn in the world's axes that corrects the tilt, and undoes what the old bias did to it.

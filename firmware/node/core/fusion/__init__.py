@@ -195,13 +195,14 @@ class Fusion:
             angle = min(self._missed_angle, 3.0)
             tilt.doubt(angle, min(self._missed_speed, 3.0))
             self._heading.doubt(angle)
+        lost = tilt.lost()
         rest.watch(interval, bias.value)
         x, y, z = self._scale.excess(interval)
         self._scale.observe(interval.seconds, tilt.observe(interval, rest.steady, bias))
 
         heading = 0.0
         if self._field_count:
-            field = compass.read(interval, scaled(self._field, 1 / self._field_count), rest.steady)
+            field = compass.read(interval, scaled(self._field, 1 / self._field_count), rest.steady or lost)
             rest.learn_bias(interval, None if compass.disturbed else field, bias)
             heading = self._heading.correction(interval, field, compass.disturbance, rest.steady, bias)
         else:

@@ -30,11 +30,14 @@ class Compass:
         self._level = self._vertical = 0.0  # µT, the usual field
         self._known_seconds = 0.0
 
-    def read(self, interval: FusionInterval, field: "Vector", steady: bool) -> "Vector":
-        """Takes the interval's mean field in the world's axes, in µT, and returns it without the lag."""
-        if not steady:
+    def read(self, interval: FusionInterval, field: "Vector", wary: bool) -> "Vector":
+        """Takes the interval's mean field in the world's axes, in µT, and returns it without the lag.
+
+        `wary` says that the sensor is steady or its tilt is lost, so that it can learn little.
+        """
+        if not wary:
             field = self._without_lag(interval, field)
-        self._compare(interval.seconds, field, steady)
+        self._compare(interval.seconds, field, wary)
         return field
 
     def _without_lag(self, interval: FusionInterval, field: "Vector") -> "Vector":
@@ -60,18 +63,16 @@ class Compass:
         self._last_sweep = sweep
         return (x - sweep_x * lag, y - sweep_y * lag, z - sweep_z * lag)
 
-    def _compare(self, seconds: float, field: "Vector", steady: bool) -> None:
+    def _compare(self, seconds: float, field: "Vector", wary: bool) -> None:
         x, y, vertical = field
         level = sqrt(x * x + y * y)
         if not self._known_seconds:
             self._level, self._vertical = level, vertical
-        if self._known_seconds < _FIELD_MEMORY:
-            self._known_seconds += seconds
 
         level_change, vertical_change = level - self._level, vertical - self._vertical
         usual = self._level * self._level + self._vertical * self._vertical + 1e-6
         departure = (level_change * level_change + vertical_change * vertical_change) / usual
-        weight = seconds / self._known_seconds
+        weight = seconds
         if departure > 1:  # a wild reading counts for no more than the field's own strength
             weight /= sqrt(departure)
             departure = 1.0
@@ -80,7 +81,10 @@ class Compass:
         self.disturbance = present if present > faded else faded
         self.disturbed = self.disturbance > 2
 
-        # A sensor that lies still beside a magnet learns nothing about the room.
-        if not (steady and self.disturbed):
+        # A sensor that lies still beside a magnet, or has lost its tilt, learns nothing about the room.
+        if not (wary and self.disturbed):
+            if self._known_seconds < _FIELD_MEMORY:
+                self._known_seconds += seconds
+            weight /= self._known_seconds
             self._level += level_change * weight
             self._vertical += vertical_change * weight

@@ -71,7 +71,7 @@ class GyroScale:
         ux, uy, uz = ux + g, uy + h, uz + i
         half = interval.seconds * 0.5
         x = y = z = 0.0
-        for axis, rate in zip(self._axes, interval.rate):  # noqa: B905
+        for axis, rate in zip(self._axes, interval.rate):
             t = rate * half
             a, b, c, d, e, f = axis.tipped
             axis.tipped = (a + nx * t, b + ny * t, c + nz * t, d - ex * t, e - ey * t, f - ez * t)

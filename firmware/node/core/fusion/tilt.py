@@ -31,16 +31,17 @@ _FADE_SECONDS = 1.0  # so that walking away is no great displacement
 
 # A displacement beyond a limb's reach shows a wearer who sets off, stops or turns a corner. Their velocity
 # then wanders, and takes the blame that would have gone to the tilt.
-_LIMB_REACH = 0.35**2  # m²
+_LIMB_REACH = 0.45**2  # m²
 _MOST_ROAMING = 0.5  # m²
 _ROAMING_MEMORY = 3.0  # s
-_ROAMING_WANDER = 0.3  # (m/s)² a second, for each m²
+_ROAMING_WANDER = 0.1  # (m/s)² a second, for each m²
 
 # What the displacement teaches about the gyro is discounted while the first tilt settles, and for scale
 # also in shaking, when the accelerometer's own errors look the same.
 _SETTLING_SECONDS = 3.0**2
 _SCALE_DOUBT_IN_SHAKING = 0.07**2  # m² for each (m/s²)²
 
+_LOST = (3 * DEGREE * GRAVITY) ** 2
 _IMPOSSIBLE_SPEED = 15.0**2  # (m/s)²
 _OUTLIER_SECONDS = 0.02  # how long a large displacement counts as one piece of evidence
 
@@ -132,6 +133,10 @@ class Tilt:
         """The sensors may have missed a turn of `angle` rad and a change of `speed` m/s."""
         self._covariance.gg += (GRAVITY * angle) ** 2
         self._covariance.vv += speed * speed
+
+    def lost(self) -> bool:
+        """The tilt may be wrong by degrees."""
+        return self._covariance.gg > _LOST
 
     def observe(self, interval: FusionInterval, steady: bool, bias: GyroBias) -> "Vector":
         """Returns how far east and north the sensor seems to have gone, in m, and the variance of each."""
