@@ -63,7 +63,7 @@ def save_sheet(tiles: list[Image.Image], columns: int, path: Path) -> None:
     sheet = Image.new("RGB", (TILE[0] * columns, TILE[1] * math.ceil(len(tiles) / columns)))
     for number, tile in enumerate(tiles):
         sheet.paste(tile, (number % columns * TILE[0], number // columns * TILE[1]))
-    with replacing(path) as scratch:
+    with replacing(path, keep_earlier=False) as scratch:
         sheet.quantize(128, Image.Quantize.MAXCOVERAGE).save(scratch, optimize=True)
 
 

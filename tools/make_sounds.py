@@ -107,7 +107,7 @@ def main() -> None:
     sounds = {name: cue(*recipe) for name, recipe in CUES.items()}
     sounds |= {f"snake/{name}": samples for name, samples in snake_sounds().items()}
     for name, samples in sounds.items():
-        with replacing(FOLDER / f"{name}.wav") as scratch:
+        with replacing(FOLDER / f"{name}.wav", keep_earlier=False) as scratch:
             soundfile.write(scratch, samples, RATE, "PCM_16")
 
 

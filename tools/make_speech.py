@@ -45,7 +45,7 @@ def update(folder: Path, clips: dict[str, str], voice: Voice) -> None:
     for name, text in clips.items():
         if not (folder / name).exists():
             samples, rate = voice(text)
-            with replacing(folder / name) as scratch:
+            with replacing(folder / name, keep_earlier=False) as scratch:
                 soundfile.write(scratch, _levelled(samples), rate, "VORBIS", compression_level=_COMPRESSION)
             click.echo(f"Made {name}")
     for path in sorted(folder.glob("*.ogg")):

@@ -61,7 +61,9 @@ def test_every_kind_of_formula_is_defused(cell):
     assert as_text(f"a{cell}") == f"a{cell}"
 
 
-@pytest.mark.parametrize(("out", "message"), [("out.csv", "is not a humanoid"), ("my take.bvh", "overwrite")])
+@pytest.mark.parametrize(
+    ("out", "message"), [("out.csv", "is not a humanoid"), ("my take.bvh", "would be overwritten")]
+)
 def test_a_mistake_gets_a_message_and_loses_nothing(take, out, message):
     bvh.write(take, renamed(restyled(squat()), "abcdefghijklmno"))
     (take.parent / "out.csv").write_text("old")

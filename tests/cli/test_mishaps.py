@@ -13,8 +13,8 @@ from kinesuit.errors import KinesuitError
 from kinesuit.formats.files import check_writable, replacing
 from kinesuit.link.firmware import program
 from kinesuit.link.firmware.replay import run_feed
-from kinesuit.link.recording import write_recording
 from kinesuit.link.recording.reader import read_recording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.sim.known_movements import resting
 from tests.flash.conftest import wait_until
@@ -38,8 +38,8 @@ def test_an_error_names_the_users_file_and_not_the_scratch_one(tmp_path):
 
 
 def test_record_refuses_before_the_take_a_file_that_it_cannot_write(tmp_path, monkeypatch):
-    monkeypatch.setattr("kinesuit.app.recording.record_take", lambda *_: pytest.fail("the take began"))
-    too_long = tmp_path / f"{'a' * 250}.bvh"  # for its scratch name, whoever the user is
+    monkeypatch.setattr("kinesuit.app.recording.save_take", lambda *_: pytest.fail("the take began"))
+    too_long = tmp_path / f"{'a' * 300}.bvh"  # whoever the user is
     done = CliRunner().invoke(kinesuit, ["record", "--source", "simulated", "--out", str(too_long)])
     assert done.exception.filename == str(too_long)
 

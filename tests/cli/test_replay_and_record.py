@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from kinesuit.app.recording import in_time_order
 from kinesuit.cli import kinesuit
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording import write_recording
 from kinesuit.link.recording.reader import read_recording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body import guided_movement

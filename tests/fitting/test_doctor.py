@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from kinesuit.cli import kinesuit
 from kinesuit.fitting.checkup import Checkup
 from kinesuit.link.merge import discovery
-from kinesuit.link.recording import write_recording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion.making.sequence import glide
 from kinesuit.motion.pose import Pose

@@ -9,7 +9,7 @@ import pytest
 
 import kinesuit
 from kinesuit import KinesuitError, Orientations
-from kinesuit.link.recording import write_recording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.transports import ChildProcess, Program, SavedStream
 from kinesuit.sim.known_movements import resting
 from tests.firmware.bench import of_type

@@ -9,7 +9,7 @@ from pythonosc.dispatcher import Dispatcher
 from pythonosc.osc_server import BlockingOSCUDPServer
 
 from kinesuit.cli import kinesuit
-from kinesuit.link.recording import write_recording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid import save_motion

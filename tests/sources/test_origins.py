@@ -9,7 +9,7 @@ import pytest
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.firmware.replay_files import replay_to_folder
-from kinesuit.link.recording import write_recording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import save_motion
 from kinesuit.sim.wearer import VirtualSuit

@@ -8,9 +8,11 @@ import numpy as np
 
 from kinesuit.errors import KinesuitError
 from kinesuit.formats import spreadsheet
-from kinesuit.link.firmware.replay_files import replay_to_folder
-from kinesuit.link.recording import recording_name, write_recording
-from kinesuit.link.recording.reader import read_recording
+from kinesuit.formats.files import check_apart
+from kinesuit.link.firmware.replay_files import NAMES, replay_to_folder
+from kinesuit.link.recording import recording_name
+from kinesuit.link.recording.stored import StoredRecording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.link.settings import Settings
 from kinesuit.motion import angles, bvh
@@ -22,15 +24,19 @@ from kinesuit.sim.wearer import Imus, VirtualSuit
 from kinesuit.sources.kinds.recording import counted
 
 _LONGEST_HOURS = 4
+_FRAMES_AT_A_TIME = 2000
 
 
 def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int:
     """A BVH file's `positions` or `angles`, as CSV. Returns the number of frames."""
-    if out.exists() and out.samefile(file):
-        raise KinesuitError(f"--out would overwrite {file}. Give the CSV another name.")
+    check_apart([out], [file])
     if what == "positions":
         clip = bvh.read(file)
-        _, positions = clip.to_world()
+        parts = (clip[first : first + _FRAMES_AT_A_TIME] for first in range(0, len(clip), _FRAMES_AT_A_TIME))
+        positions = np.concatenate([part.to_world()[1] for part in parts])
+        if clip.skeleton.spellings:
+            example = next(iter(clip.skeleton.spellings))
+            observer.tell(f"{file.name} is not UTF-8, so some letters are given by number, as in {example}.")
         names = (f"{name}.{axis}" for name in clip.skeleton.names for axis in "xyz")
         columns = {"t": clip.times, **dict(zip(names, positions.reshape(len(clip), -1).T, strict=True))}
     else:
@@ -45,6 +51,7 @@ def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int
 
 def simulate(file: Path, out: Path, sensors: Iterable[str], seed: int, **imus: Any) -> tuple[float, float]:
     """`imus` are fields of `Imus`. Returns the seconds at which the file's own motion starts and ends."""
+    check_apart([out], [file])
     segments = [*dict.fromkeys(map(Segment, sensors))] or STANDARD_SEGMENTS
     motion = load_motion(file)
     if motion.frame_time > 1 or motion.duration > _LONGEST_HOURS * 3600:
@@ -67,8 +74,9 @@ def replay(
         folder = out / recording_name(file)
         if folders.setdefault(folder, file) != file:
             raise KinesuitError(f"{folders[folder]} and {file} would both be written to {folder}.")
+    check_apart([path for folder in folders for name in NAMES if (path := folder / name).exists()], files)
     for folder, file in folders.items():
-        recording = read_recording(file)
-        with observer.progress(file.name, len(recording)) as advance:
-            counts = replay_to_folder(counted(recording, advance), firmware, settings, folder)
+        recording = StoredRecording(file)
+        with observer.progress(file.name, recording.rows) as advance:
+            counts = replay_to_folder(counted(recording.feed(), advance), firmware, settings, folder)
         yield folder, *counts

@@ -1,50 +1,78 @@
 """Recording any source: its motion as a take, or its sensors' raw samples."""
 
-import heapq
 import itertools
+import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from kinesuit.errors import KinesuitError
+from kinesuit.errors import KinesuitError, explain
 from kinesuit.fitting.stored_calibration import corrected, read_calibration
-from kinesuit.formats.files import check_writable
+from kinesuit.formats.files import check_apart, check_writable
+from kinesuit.formats.growing import in_pieces
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording import write_recording
+from kinesuit.link.recording.writer import grow_recording, in_time_order
 from kinesuit.link.segments import Segment
-from kinesuit.motion.humanoid import load_motion, save_motion
+from kinesuit.motion.bvh import GrowingBvh
+from kinesuit.motion.humanoid import clip_from_motion, load_motion, save_motion
 from kinesuit.motion.making.recorder import Recorder
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.sources.choice import Origin
 from kinesuit.sources.following import follow_body, follow_sensors
 
 _POSES_A_PIECE = 1000
+_LIVE_PIECE_SECONDS = 1.0
 """The first piece shows the source's rate."""
 _FASTEST_RATE = 200
 _BRIEF_GAP = 0.01
-_LATEST_ARRIVAL_SECONDS = 1.0
 
 
 def check_outputs(origin: Origin, *paths: Path) -> None:
     """Before a take, which could not be had again."""
+    check_apart(paths, [origin.path])
     for path in paths:
-        if path.exists() and origin.path.exists() and path.samefile(origin.path):
-            raise KinesuitError(f"{path} is the source, and would be overwritten. Give another name.")
         check_writable(path)
 
 
-def save_take(origin: Origin, path: Path, seconds: float | None) -> Motion:
-    save_motion(path, motion := record_take(origin, seconds))
-    return motion
+def save_take(origin: Origin, path: Path, seconds: float | None) -> tuple[float, int]:
+    """Written as it comes. Returns its seconds, and its number of measured segments."""
+    if origin.bvh:
+        save_motion(path, motion := load_motion(origin.bvh))
+        return motion.duration, len(motion.tracked)
+    tracked: frozenset[Segment] = frozenset()
+
+    def grow() -> Iterator[float]:
+        nonlocal tracked
+        with GrowingBvh(path) as file, closing(_pieces_of_take(origin, seconds)) as pieces:
+            for piece in pieces:
+                file.append(clip_from_motion(piece))
+                tracked = piece.tracked
+                yield (file.frames - 1) * piece.frame_time
+
+    return _follow_growth(path, grow()), len(tracked)
 
 
 def record_take(origin: Origin, seconds: float | None) -> Motion:
-    """The whole of a file, on its own clock; or a live source for `seconds`, from the end of calibration."""
+    """In memory, so only for what can be had again."""
     if origin.bvh:
         return load_motion(origin.bvh)
+    pieces = list(_pieces_of_take(origin, seconds))
+    return replace(
+        pieces[-1],
+        rotations=np.concatenate([piece.rotations for piece in pieces]),
+        positions=np.concatenate([piece.positions for piece in pieces]),
+    )
+
+
+def _pieces_of_take(origin: Origin, seconds: float | None) -> Generator[Motion, None, None]:
+    """The whole of a file, on its own clock; or a live source for `seconds`, from the end of calibration.
+
+    If the source fails, all that it gave is yielded first.
+    """
     observer = origin.choice.observer
     worn: set[str] = set()
 
@@ -57,21 +85,32 @@ def record_take(origin: Origin, seconds: float | None) -> Motion:
             with origin.open() as live:
                 yield from (item for item in follow_body(live, seconds, observer) if isinstance(item, Pose))
 
+    recorder, piece_seconds = None, math.inf if origin.stored else _LIVE_PIECE_SECONDS
     with closing(poses()) as arriving:
-        if not (piece := list(itertools.islice(arriving, _POSES_A_PIECE))):
-            raise KinesuitError("Nothing was recorded, because calibration had not finished.")
-        steps = np.diff([pose.time for pose in piece])
-        rate = round(1 / np.median(steps[steps > 0])) if (steps > 0).any() else 1
-        recorder = Recorder(1 / min(max(rate, 1), _FASTEST_RATE), start=0.0 if origin.stored else None)
-        while piece:
-            recorder.add_poses(piece)
-            piece = list(itertools.islice(arriving, _POSES_A_PIECE))
+        try:
+            for piece in in_pieces(arriving, _POSES_A_PIECE, piece_seconds):
+                recorder = recorder or Recorder(_frame_time(piece), start=0.0 if origin.stored else None)
+                recorder.add_poses(piece)
+                if settled := recorder.hand_over():
+                    yield recorder.motion(settled)
+        except (Exception, KeyboardInterrupt):
+            if recorder and recorder.frames:
+                yield recorder.motion()
+            raise
+    if not recorder:
+        raise KinesuitError("Nothing was recorded, because calibration had not finished.")
+    yield recorder.motion()
     # A take cannot say when a segment was inferred, so the user is told.
     for segment in Segment:
         missing = 1 - recorder.measured[segment] / recorder.poses
         if (segment in worn or recorder.measured[segment]) and missing > _BRIEF_GAP:
             observer.tell(f"The {segment.label} is inferred, not measured, for {missing:.0%} of the take.")
-    return recorder.motion()
+
+
+def _frame_time(poses: list[Pose]) -> float:
+    steps = np.diff([pose.time for pose in poses])
+    rate = round(1 / float(np.median(steps[steps > 0]))) if (steps > 0).any() else 1
+    return 1 / min(max(rate, 1), _FASTEST_RATE)
 
 
 def save_samples(origin: Origin, path: Path, seconds: float | None) -> None:
@@ -87,17 +126,18 @@ def save_samples(origin: Origin, path: Path, seconds: float | None) -> None:
         if not (first := next(samples, None)):
             raise KinesuitError(f"No raw sample arrived, so {path.name} was not written.")
         from_zero = (s._replace(time=s.time - first.time) for s in itertools.chain([first], samples))
-        write_recording(path, from_zero, magnetometer=True)
+        _follow_growth(path, grow_recording(path, from_zero))
 
 
-def in_time_order(samples: Iterable[RawSample]) -> Iterator[RawSample]:
-    """Each chip's queue is emptied in turn, and radios are late by different amounts."""
-    waiting: list[tuple[float, int, RawSample]] = []
-    written = float("-inf")
-    for arrival, sample in enumerate(samples):
-        if sample.time >= written:
-            heapq.heappush(waiting, (sample.time, arrival, sample))
-        while waiting[0][0] < sample.time - _LATEST_ARRIVAL_SECONDS:
-            written, _, oldest = heapq.heappop(waiting)
-            yield oldest
-    yield from (sample for _, _, sample in sorted(waiting))
+def _follow_growth(path: Path, lengths: Iterable[float]) -> float:
+    """Returns the last of the seconds that the file has held. A failure says that those are safe."""
+    seconds = None
+    try:
+        for length in lengths:
+            seconds = length
+    except (KinesuitError, OSError) as error:
+        if seconds is None:
+            raise
+        problem = explain(error).rstrip(".")
+        raise KinesuitError(f"{problem}.\nThe first {seconds:.1f} s are kept in {path}") from error
+    return seconds or 0.0

@@ -68,7 +68,8 @@ def read_options(path: Path) -> Options:
 
 def _write(options: Options) -> None:
     values = {"format": FORMAT} | {name: getattr(options, name) for name in _KEPT}
-    write_file(_path(), as_toml(_path(), values | {"sound": "on" if options.sound else "off"}, {}))
+    text = as_toml(_path(), values | {"sound": "on" if options.sound else "off"}, {})
+    write_file(_path(), text, keep_earlier=False)
 
 
 def _path() -> Path:

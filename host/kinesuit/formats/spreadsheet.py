@@ -1,11 +1,10 @@
 """Tables: read as people and spreadsheets really save them, and written so that they are safe to open."""
 
 import csv
-import gzip
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO
 
 from kinesuit.errors import KinesuitError
 from kinesuit.formats.fields import as_key
@@ -15,12 +14,6 @@ SAVE_AS = "Save it as CSV UTF-8."
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _TITLE_LINES = 100
-
-
-def open_text(path: Path, mode: Literal["rt", "wt"]) -> IO[str]:
-    """Through gzip if its name says so. What is not UTF-8 is read as U+FFFD, since it may be ignored."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    return opener(path, mode, encoding="utf-8-sig" if mode == "rt" else "utf-8", errors="replace", newline="")
 
 
 def text_lines(file: IO[str], most: int, longest: int) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Any tree of joints, and its movement, in whatever names, units and axes its file used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -28,6 +28,8 @@ class Skeleton:
     end_offsets: Array = field(default_factory=lambda: np.zeros((0, 3)))
     rotation_orders: tuple[str, ...] = ()
     """Each joint's Euler order in a BVH file, such as "ZXY". Empty leaves the choice to the writer."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """For each name that its file did not hold in UTF-8, its own bytes, as surrogate escapes."""
 
     def __post_init__(self) -> None:
         if not all(NO_PARENT <= parent < joint for joint, parent in enumerate(self.parents)):

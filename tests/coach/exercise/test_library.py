@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kinesuit.coach.exercise import file, library
 from kinesuit.coach.exercise import file as exercise_file
-from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError
 from tests.coach.exercise_samples import BUNDLED, RELEASED, TONE
 
@@ -33,14 +33,15 @@ def test_any_name_gives_a_safe_id(name):
     assert made.replace("-", "").isalnum() and len(made) <= 48
 
 
-def test_saving_replaces_only_when_asked_and_leaves_no_old_motion(mine):
+def test_saving_replaces_only_when_asked_and_keeps_the_earlier_out_of_the_list(mine):
     library.save(mine)
     for taken in (mine, replace(mine, id="tree")):
         with pytest.raises(KinesuitError, match="already an exercise"):
             library.save(taken)
     library.save(replace(mine.at_level(0).mirrored(), sets=3), replace=True)
     assert library.load("mine").sets == 3
-    assert suffixes() == [".bvh", ".toml", ".wav"]
+    assert [exercise.id for exercise in library.listing().exercises if "mine" in exercise.id] == ["mine"]
+    assert file.read(library.user_folder() / "mine.earlier-1.toml").sets == 1
 
 
 def test_a_failed_save_keeps_the_old_exercise(mine):

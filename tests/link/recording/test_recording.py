@@ -1,5 +1,6 @@
 import contextlib
 import gzip
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kinesuit import KinesuitError, RawSample
-from kinesuit.link.recording import Recording, write_recording
+from kinesuit.link.recording import Recording, stored
 from kinesuit.link.recording import reader as recording_reader
 from kinesuit.link.recording.reader import read_recording
+from kinesuit.link.recording.writer import write_recording
 
 RELEASED = Path(__file__).parents[2] / "released" / "recording-v1.csv"
 CLEAN = RELEASED.read_text(encoding="utf-8")
@@ -26,6 +28,15 @@ def read(tmp_path):
         return list(read_recording(path).samples())
 
     return read
+
+
+def rows_at(steps):
+    rows = (f"{step / 100},head,0.125,-0.25,1e-05,0.5,0.25,9.75,1.5,20,-44\n" for step in steps)
+    return CLEAN.splitlines(keepends=True)[0] + "".join(rows)
+
+
+def steps_of(samples):
+    return [round(sample.time * 100) for sample in samples]
 
 
 def each_line(change):
@@ -64,9 +75,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
         (CLEAN.replace("head", "haed"), "line 3: 'haed' is not a segment"),
         (CLEAN.replace("9.81", "g"), "line 3: az is 'g'"),
         (CLEAN.replace("0.01", "#VALUE!"), "line 4: t is '#value!'"),
-        (CLEAN[:-25], "line 4: a. is missing"),
+        (CLEAN[:-25] + "\n" + CLEAN.splitlines()[-1], "line 4: a. is missing"),
         (CLEAN.replace(".", ","), "line 2 has more values"),
-        (CLEAN.replace("0.01", "-1"), "line 4: t = -1 goes back"),
+        (rows_at([*range(100), *range(100)]), "line 102: t = 0 goes back"),
+        (rows_at([*range(9000), *range(40)]), "line 9002: t = 0 goes back"),
+        (rows_at([n ^ 1 for n in range(100)]), "line 3: t = 0 goes back"),
         (CLEAN.replace("0.01", "nan"), "line 4: t = nan is not a time"),
         (CLEAN.replace("0.01", "10"), "10 s apart"),
         (CLEAN.replace("9.81", "1.0"), "head sensor's acceleration .* in g"),
@@ -82,10 +95,48 @@ def test_a_wrong_file_gets_its_cause_named(read, content, message):
 
 def test_too_many_rows_and_damaged_archives_are_refused(read, monkeypatch):
     with pytest.raises(KinesuitError, match="damaged"):
-        read(gzip.compress(CLEAN.encode())[:-12], "cut.csv.gz")
+        read(gzip.compress(CLEAN.encode())[:-8] + b"checksum", "bad.csv.gz")
     monkeypatch.setattr(recording_reader, "MAX_ROWS", 3)
     with pytest.raises(KinesuitError, match="limit of 3 lines"):
         read(CLEAN)
+
+
+@pytest.mark.parametrize("blank", [b"", bytes(5000)], ids=["kill", "power cut"])
+def test_a_file_that_stops_anywhere_in_a_row_is_read_up_to_there(read, caplog, blank):
+    whole = rows_at(range(20)).encode()
+    for lost in range(len("44\n"), len(whole.splitlines()[-1]) + 1):
+        caplog.clear()
+        assert steps_of(read(whole[:-lost] + blank)) == [*range(19)]
+        assert len(caplog.messages) == 1 and "left out" in caplog.text
+    caplog.clear()
+    assert len(read(whole[:-1])) == 20 and not caplog.messages
+
+
+@pytest.mark.parametrize("blank", [b"", bytes(5000)], ids=["kill", "power cut"])
+def test_an_archive_that_is_cut_short_is_read_up_to_there(read, caplog, blank):
+    whole = gzip.compress(rows_at(range(9000)).encode())
+    steps = steps_of(read(whole[: len(whole) // 2] + blank, "cut.csv.gz"))
+    assert len(steps) > 4000 and steps == [*range(len(steps))]
+    assert "cut short after line" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("place", "stray"), [(0, 1e8), *itertools.product([2, 3968, 4095, 4096, 4999], [-300, 7000])]
+)
+def test_a_row_out_of_order_is_left_out_and_named(read, caplog, place, stray):
+    steps = [*range(5000)]
+    assert steps_of(read(rows_at([*steps[:place], stray, *steps[place:], 5000]))) == [*steps, 5000]
+    assert caplog.messages == [f"séance.csv: line {place + 2} is out of time order, and left out."]
+
+
+def test_a_long_file_is_fed_from_the_disk_as_it_was_when_checked(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(stored, "_MOST_PIECES", 2)
+    (path := tmp_path / "long.csv").write_text(rows_at([*range(9000), 5, *range(9000, 14000)]))
+    recording = stored.StoredRecording(path)
+    path.write_text(rows_at([*range(9000), 5, *range(9000, 15000)]))
+    assert steps_of(sample for (sample,) in recording.feed().instants) == [*range(14000)]
+    assert steps_of(sample for (sample,) in recording.feed(10, 40).instants) == [*range(-1000, 4001)]
+    assert len(caplog.messages) == 1
 
 
 @pytest.mark.parametrize("swing", [0.1, 1.5])

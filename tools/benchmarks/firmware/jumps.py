@@ -43,7 +43,7 @@ def _plot(scores: dict[str, dict[str, float]]) -> None:
         axes.set(xticks=[], xlim=(0, 1.3 * max(values)), ylim=(len(values) - 0.4, -0.6))
         axes.set_title(f"{title}\ntarget {target}", fontsize=10)
         axes.spines[["top", "right", "bottom"]].set_visible(False)
-    with replacing(PLOTS / "jumps.png") as scratch:
+    with replacing(PLOTS / "jumps.png", keep_earlier=False) as scratch:
         figure.savefig(scratch, dpi=90)
 
 

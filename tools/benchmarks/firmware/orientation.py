@@ -22,7 +22,7 @@ def _plot(trials: list[str], errors: Array) -> None:
         axes.minorticks_off()
         axes.grid(alpha=0.3)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=len(FILTERS))
-    with replacing(PLOTS / "orientation.png") as scratch:
+    with replacing(PLOTS / "orientation.png", keep_earlier=False) as scratch:
         figure.savefig(scratch, dpi=90)
 
 

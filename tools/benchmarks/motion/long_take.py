@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording import Recording, write_recording
+from kinesuit.link.recording import Recording
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.motion.body import guided_movement
 from kinesuit.sim.wearer import Imus, VirtualSuit
 

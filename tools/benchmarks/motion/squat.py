@@ -54,5 +54,5 @@ def _plot(trials: dict[str, Trial]) -> None:
     for axes in (angle, error):
         axes.grid(alpha=0.3)
     figure.legend(loc="outside lower center", ncols=2)
-    with replacing(PLOTS / "squat.png") as scratch:
+    with replacing(PLOTS / "squat.png", keep_earlier=False) as scratch:
         figure.savefig(scratch, dpi=90)

@@ -31,5 +31,5 @@ def command(source: SourceChoice, out: Path | None, raw: Path | None, seconds: f
         click.echo(f"{raw}: raw samples")
         origin = replace(source, name=str(raw)).find()
     if out:
-        motion = app.recording.save_take(origin, out, seconds)
-        click.echo(f"{out}: {motion.duration:.1f} s of {len(motion.tracked)} segments")
+        duration, segments = app.recording.save_take(origin, out, seconds)
+        click.echo(f"{out}: {duration:.1f} s of {segments} segments")

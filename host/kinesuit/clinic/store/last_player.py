@@ -8,7 +8,7 @@ from kinesuit.formats import files
 
 
 def remember_player(store: Store, player: Player) -> None:
-    files.write_file(_path(store), player.id)
+    files.write_file(_path(store), player.id, keep_earlier=False)
 
 
 def forget_guest(store: Store) -> None:

@@ -14,7 +14,7 @@ from kinesuit.coach.exercise.table import id_for as id_for
 from kinesuit.errors import KinesuitError
 from kinesuit.folders import data_folder
 from kinesuit.formats.fields import suggestion
-from kinesuit.formats.files import write_file
+from kinesuit.formats.files import is_earlier, write_file
 
 BUNDLED_FOLDER = Path(__file__).parents[2] / "assets" / "exercises"
 _PATTERN = "[!.]*.[tT][oO][mM][lL]"
@@ -109,7 +109,7 @@ def _all_files() -> dict[str, Path]:
 
 
 def _files(folder: Path) -> dict[str, Path]:
-    return {id_for(path.stem): path for path in sorted(folder.glob(_PATTERN))}
+    return {id_for(path.stem): path for path in sorted(folder.glob(_PATTERN)) if not is_earlier(path)}
 
 
 _read_once = cache(file.read)

@@ -40,7 +40,8 @@ def run_feed(
 
         def call(taken: _Taken) -> None:
             try:
-                take(taken)
+                if not failures:  # what came after a failure would leave a hole
+                    take(taken)
             except Exception as failure:
                 failures.append(failure)
 

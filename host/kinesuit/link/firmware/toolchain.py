@@ -48,7 +48,7 @@ def build(target: Target, sources: Sequence[Path], flags: Sequence[str] = ()) ->
     except FileNotFoundError:
         _require(command[0])
         _prune(program.parent)
-        with replacing(program) as scratch:
+        with replacing(program, keep_earlier=False) as scratch:
             compiled = subprocess.run([*command, "-o", scratch], capture_output=True, text=True)
             if compiled.returncode:
                 raise KinesuitError(f"The firmware did not compile:\n{compiled.stderr}") from None

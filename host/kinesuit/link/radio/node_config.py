@@ -15,7 +15,7 @@ import msgspec
 
 from kinesuit.errors import KinesuitError
 from kinesuit.folders import data_folder
-from kinesuit.formats.files import replacing
+from kinesuit.formats.files import write_file
 from kinesuit.link.radio import RADIOS
 
 CONFIG_NAME = "config.json"
@@ -107,9 +107,8 @@ def _enrol(addresses: list[Address]) -> HostRadio:
     after = HostRadio(known.key, tuple(dict.fromkeys([*known.addresses, *addresses])))
     if after != before:
         listed = [f"{host}:{port}" for host, port in after.addresses]
-        with replacing(key_path()) as scratch:
-            scratch.touch(mode=0o600, exist_ok=False)
-            scratch.write_bytes(msgspec.json.encode(_KeyFile(_VERSION, after.key.hex(), listed)))
+        content = msgspec.json.encode(_KeyFile(_VERSION, after.key.hex(), listed))
+        write_file(key_path(), content, keep_earlier=False, private=True)
     return after
 
 

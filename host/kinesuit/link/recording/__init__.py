@@ -1,6 +1,5 @@
 """Raw recordings: samples in memory, and in `.csv` and `.csv.gz` files."""
 
-import csv
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kinesuit.formats.files import replacing
-from kinesuit.formats.spreadsheet import open_text
 from kinesuit.link.events import RawSample
 
 COLUMNS = ("t", "sensor", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz")
+MAX_ROWS = 20_000_000
+MAX_GAP_SECONDS = 1800  # a longer step cannot be told from one backwards on the wire's wrapping clock
 _ROWS_AT_A_TIME = 4096
 
 
@@ -55,31 +54,31 @@ class Recording:
                 yield RawSample(time, self.sensors[index], (gx, gy, gz), (ax, ay, az), field)
 
     def instants(self) -> Iterator[list[RawSample]]:
-        """The samples grouped by time, with no sensor twice in a group."""
-        group: dict[str, RawSample] = {}
-        group_time = 0.0
-        for sample in self.samples():
-            if group and (sample.time != group_time or sample.sensor in group):
-                yield list(group.values())
-                group = {}
-            group[sample.sensor], group_time = sample, sample.time
-        if group:
-            yield list(group.values())
+        return instants_of(self.samples())
 
     def feed(self) -> SampleFeed:
         return SampleFeed(self.sensors, float(self.times[0]), self.instants())
 
 
+def instants_of(samples: Iterable[RawSample]) -> Iterator[list[RawSample]]:
+    """The samples grouped by time, with no sensor twice in a group."""
+    group: dict[str, RawSample] = {}
+    group_time = 0.0
+    for sample in samples:
+        if group and (sample.time != group_time or sample.sensor in group):
+            yield list(group.values())
+            group = {}
+        group[sample.sensor], group_time = sample, sample.time
+    if group:
+        yield list(group.values())
+
+
+def joined(pieces: Sequence[Recording]) -> Recording:
+    """The last piece names every sensor of the others, in the same order."""
+    columns = zip(*((p.times, p.sensor_indices, p.readings) for p in pieces), strict=True)
+    return Recording(pieces[-1].sensors, *map(np.concatenate, columns))
+
+
 def recording_name(path: Path) -> str:
     """The file's name without `.csv` or `.csv.gz`."""
     return Path(path.stem).stem if path.name.lower().endswith(".csv.gz") else path.stem
-
-
-def write_recording(path: Path, samples: Iterable[RawSample], magnetometer: bool) -> None:
-    columns = COLUMNS if magnetometer else COLUMNS[:8]
-    with replacing(path) as scratch, open_text(scratch, "wt") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(columns)
-        for time, sensor, gyro, accel, field in samples:
-            readings = [f"{value:.6g}" for value in (*gyro, *accel, *(field or ()))]
-            writer.writerow([f"{time:.6f}", sensor, *readings, "", "", ""][: len(columns)])

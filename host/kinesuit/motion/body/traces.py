@@ -1,7 +1,8 @@
 """A recording's events as arrays on one steady clock."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,18 +33,19 @@ class Trace:
 
 def read_traces(events: Iterable[Event]) -> tuple[Array, dict[Segment, Trace]]:
     """The frames' times, and a trace for each sensor that is on the body."""
-    orientations: defaultdict[str, list[tuple[float, ...]]] = defaultdict(list)
-    accelerations: defaultdict[str, list[tuple[float, ...]]] = defaultdict(list)
+    orientations: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
+    accelerations: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
     compasses = set()
     for event in events:
         if isinstance(event, Orientations):
             for sensor, orientation in event.quaternions.items():
-                orientations[sensor].append((event.time, *orientation))
+                orientations[sensor].extend((event.time, *orientation))
         elif isinstance(event, RawSample):
-            accelerations[event.sensor].append((event.time, *event.accel))
+            accelerations[event.sensor].extend((event.time, *event.accel))
         elif isinstance(event, Health) and event.magnetometer:
             compasses.add(event.sensor)
-    worn = {s: np.array(orientations[name]) for name, s in SEGMENT_NAMED.items() if name in orientations}
+    tables = {name: np.array(numbers).reshape(-1, 5) for name, numbers in orientations.items()}
+    worn = {segment: tables[name] for name, segment in SEGMENT_NAMED.items() if name in tables}
     if not worn:
         return np.empty(0), {}
     start = min(rows[0, 0] for rows in worn.values())
@@ -52,7 +54,7 @@ def read_traces(events: Iterable[Event]) -> tuple[Array, dict[Segment, Trace]]:
     return times, {s: _trace(times, rows, accelerations[s], s in compasses) for s, rows in worn.items()}
 
 
-def _trace(times: Array, rows: Array, raw: list[tuple[float, ...]], compass: bool) -> Trace:
+def _trace(times: Array, rows: Array, raw: Sequence[float], compass: bool) -> Trace:
     stamps, orientations = rows[:, 0], rows[:, 1:]
     flips = (orientations[1:] * orientations[:-1]).sum(1) < 0
     orientations[1:] *= np.cumprod(np.where(flips, -1, 1))[:, None]

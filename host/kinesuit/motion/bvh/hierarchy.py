@@ -23,8 +23,12 @@ _CHANNELS = {
     for kind in ("position", "rotation", "scale")
     for axis, letter in enumerate("xyz")
 }
+FOREIGN_BYTE = re.compile(r"[\udc80-\udcff]")
 # A name runs to the end of its line, spaces and all, so it is one word with its keyword.
-_WORD = re.compile(r"(?:root|joint|end|endsite)\b[^{}]*|[{}]|[^\s{}]+", re.IGNORECASE)
+# In Shift JIS and GBK, the second byte of a letter can be a brace's.
+_WORD = re.compile(
+    r"(?:root|joint|end|endsite)\b(?:[^{}]+|(?<=[\udc80-\udcff])[{}])*|[{}]|[^\s{}]+", re.IGNORECASE
+)
 _START = re.compile(r"\s*hierarchy(\s*$|\s+root\b)", re.IGNORECASE)
 
 
@@ -106,13 +110,17 @@ def read_hierarchy(lines: Iterator[tuple[int, str]]) -> tuple[Skeleton, list[lis
         raise words.error(f"joint {joints[inside[-1]].name[:40]!r} has no closing brace")
     if not joints:
         raise words.error("there is no ROOT joint before MOTION")
+    spelt = unique_names(joint.name for joint in joints)
+    # Nothing says which encoding it is, so a byte that is not UTF-8 is shown by its number, as in T\xeate.
+    names = unique_names(n.encode(errors="surrogateescape").decode(errors="backslashreplace") for n in spelt)
     skeleton = Skeleton(
-        names=unique_names(joint.name for joint in joints),
+        names=names,
         parents=tuple(joint.parent for joint in joints),
         offsets=np.array([joint.offset for joint in joints]),
         end_parents=tuple(end.parent for end in ends),
         end_offsets=np.array([end.offset for end in ends]).reshape(-1, 3),
         rotation_orders=tuple(_rotation_order(joint.channels) for joint in joints),
+        spellings={name: own for name, own in zip(names, spelt, strict=True) if name != own},
     )
     return skeleton, [joint.channels for joint in joints]
 

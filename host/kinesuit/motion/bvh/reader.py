@@ -18,6 +18,7 @@ MAX_MEGABYTES = 500
 MAX_JOINT_FRAMES = 20_000_000
 """Joints times frames: over three hours of the standard body at 100 Hz."""
 MIN_FRAME_TIME = 1e-5
+_ROWS_AT_A_TIME = 2000
 
 _log = logging.getLogger(__name__)
 
@@ -29,17 +30,17 @@ def read(path: Path) -> Clip:
     try:
         if path.stat().st_size > MAX_MEGABYTES * 1e6:
             raise KinesuitError(f"it is larger than {MAX_MEGABYTES} MB")
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
+        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
             lines = ((line, text) for line, text in enumerate(file, 1) if text.strip(" \t\n\0\x1a"))
             skeleton, channels = read_hierarchy(lines)
             stated_frames, frame_time = _timing(lines)
-            rows = _rows(lines, len(skeleton))
-        values = _values(rows, sum(map(len, channels)))
+            columns = sum(map(len, channels))
+            values = np.concatenate([_values(rows, columns) for rows in _rows(lines, len(skeleton), columns)])
         if len(values) < stated_frames - 1:
             _log.warning("%s may be cut short: it holds %d of %d frames.", path, len(values), stated_frames)
         if not len(values):
             return Clip.at_rest(skeleton, frame_time)
-        return _clip(skeleton, channels, frame_time, values)
+        return clip_of(skeleton, channels, frame_time, values)
     except KinesuitError as problem:
         raise KinesuitError(f"Cannot read {path}: {problem}.") from None
     except OSError as problem:
@@ -64,22 +65,25 @@ def _field(lines: Iterator[Line], label: str) -> tuple[int, float]:
     return line, number(match[1], line)
 
 
-def _rows(lines: Iterator[Line], joints: int) -> list[Line]:
-    rows = []
-    for line, text in lines:
-        rows.append((line, text.replace(",", ".")))
-        if len(rows) * joints > MAX_JOINT_FRAMES:
+def _rows(lines: Iterator[Line], joints: int, columns: int) -> Iterator[list[Line]]:
+    """Some at a time. A recorder that is stopped can leave half a last row, which is dropped."""
+    rows: list[Line] = []
+    for count, (line, text) in enumerate(lines, 1):
+        if count * joints > MAX_JOINT_FRAMES:
             raise KinesuitError(f"line {line}: joints times frames come to more than {MAX_JOINT_FRAMES:,}")
-    return rows
+        rows.append((line, text.replace(",", ".").rstrip("\0")))
+        if len(rows) > _ROWS_AT_A_TIME:
+            yield rows[:-2]
+            rows = rows[-2:]
+    if len(rows) > 1 and len(rows[-1][1].rstrip("+-.eE").split()) < columns == len(rows[0][1].split()):
+        _log.warning("Line %d is half a frame, and is left out.", rows.pop()[0])
+    yield rows
 
 
 def _values(rows: list[Line], columns: int) -> Array:
-    """(frames, columns). A recorder that is stopped can leave half a last row, which is dropped."""
-    if len(rows) > 1 and len(rows[-1][1].split()) < columns == len(rows[0][1].split()):
-        _log.warning("Line %d is half a frame, and is left out.", rows.pop()[0])
+    """(frames, columns)"""
     if any(text.strip() for _, text in rows):
         with suppress(ValueError):
-            # Given a list, loadtxt would hold every other thread up for the whole of a long file.
             values = np.loadtxt((text for _, text in rows), ndmin=2, comments=None)
             if values.shape[1] == columns and (np.abs(values) <= MAX_NUMBER).all():
                 return values
@@ -94,7 +98,7 @@ def _frame(line: int, text: str, columns: int) -> Array:
     return np.array([number(word, line) for word in words])
 
 
-def _clip(skeleton: Skeleton, channels: list[list[Channel]], frame_time: float, values: Array) -> Clip:
+def clip_of(skeleton: Skeleton, channels: list[list[Channel]], frame_time: float, values: Array) -> Clip:
     rotations = np.tile(quaternion.IDENTITY, (len(values), len(skeleton), 1))
     translations = np.tile(skeleton.offsets, (len(values), 1, 1))
     columns = ((joint, *channel) for joint, own in enumerate(channels) for channel in own)

@@ -13,6 +13,8 @@ from kinesuit.motion.quaternion import Array
 
 MOST_FRAMES = 1_300_000
 """About as many as a BVH file of the standard body may hold."""
+UNSETTLED_SECONDS = 2.5
+"""The newest frames stay in hand for this long, since a jump's are known only after its landing."""
 
 
 class Recorder:
@@ -66,8 +68,17 @@ class Recorder:
         self.poses += len(poses)
         self.measured.update(segment for pose in poses for segment in pose.tracked)
 
+    def hand_over(self) -> tuple[Array, Array] | None:
+        """The rotations and positions of the frames that have settled, if any. It then forgets them."""
+        count = sum(len(part[0]) for part in self._parts) - math.ceil(UNSETTLED_SECONDS / self.frame_time)
+        if count <= 0:
+            return None
+        rotations, positions = map(np.concatenate, zip(*self._parts, strict=True))
+        self._parts = [(rotations[count:], positions[count:])]
+        return rotations[:count], positions[:count]
+
     def arrays(self) -> tuple[Array, Array]:
-        """The rotations and positions, up to the frame that is nearest the last stamp."""
+        """The rotations and positions not yet handed over, up to the frame that is nearest the last stamp."""
         if self._start is None or not self._latest:
             raise KinesuitError("Nothing was recorded, because no motion arrived.")
         (end,), rotations, positions = self._latest
@@ -75,6 +86,6 @@ class Recorder:
         parts = self._parts + [(rotations, positions)] * bool(short)
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
-    def motion(self) -> Motion:
-        """Of the poses. A segment is tracked if it ever was."""
-        return Motion(self.frame_time, *self.arrays(), frozenset(self.measured))
+    def motion(self, frames: tuple[Array, Array] | None = None) -> Motion:
+        """Of `frames`, or else of `arrays`. A segment is tracked if it ever was."""
+        return Motion(self.frame_time, *(frames or self.arrays()), frozenset(self.measured))

@@ -2,7 +2,7 @@
 
 import itertools
 from abc import abstractmethod
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 
 from kinesuit.errors import naming
@@ -13,6 +13,8 @@ from kinesuit.sources.choice import SensorOrigin
 from kinesuit.sources.source import Actor, Update, follow
 from kinesuit.sources.suit import Suit
 
+LOOK_AHEAD_SECONDS = 120
+"""How much of a recording is run through first, to find which way each sensor faces."""
 _BATCH_EVENTS = 10
 
 
@@ -20,8 +22,8 @@ class StoredSensors(SensorOrigin):
     stored = True
 
     @abstractmethod
-    def _look_ahead(self) -> tuple[list[Event], Generator[Event, None, None]]:
-        """The events to calibrate on, and every event from the first, as fast as they can be had."""
+    def _look_ahead(self) -> tuple[Iterable[Event], Generator[Event, None, None]]:
+        """The events to calibrate on, and then every event from the first. Each can be gone through once."""
 
     def calibration(self) -> Calibration:
         return self._calibrate(self._look_ahead()[0])
@@ -29,11 +31,10 @@ class StoredSensors(SensorOrigin):
     def updates(self, actor: Actor | None = None, ready: bool = False) -> Generator[Update, None, None]:
         opening, events = self._look_ahead()
         suit = Suit(_Batches(events), self.label, self.choice.pose, self._calibrate(opening))
-        del opening
         with closing(events):
             yield from follow(suit, itertools.repeat(0.0))
 
-    def _calibrate(self, events: list[Event]) -> Calibration:
+    def _calibrate(self, events: Iterable[Event]) -> Calibration:
         with naming(self.path.name):
             return calibrate_recording(events, self.choice.pose, self.choice.window)
 
