@@ -1,6 +1,6 @@
-"""Fit the jump rule's calm speed and jostle cost, and refit them without each person in turn.
+"""Fit the jump rule's calm speed and its costs of travel and climb, and refit them without each person in turn.
 
-The refits show how steady those two numbers are. They are no test on unseen people, since the rule's shape
+The refits show how steady those three numbers are. They are no test on unseen people, since the rule's shape
 and its other numbers were chosen with everyone in view.
 
 Copy the printed values into each firmware's core/jumps/rule. The rule and the launches are the node
@@ -31,8 +31,11 @@ from core.jumps.rule import speed_needed
 
 Launches = list[tuple[float, Launch]]
 
-# The recorded jumps are all from standing, and would accept any jostle cost. Hops and turns bear 0.22.
-GRID = [(calm / 100, cost / 100) for calm, cost in itertools.product(range(30, 85, 5), range(10, 24, 2))]
+# The recorded jumps all go straight up from standing. Greater costs would lose those that go forward, or
+# start from a crouch, and the fit could not tell.
+GRID = list(
+    itertools.product((0.15, 0.2, 0.25, 0.3, 0.35, 0.45, 0.55), (0.0, 0.2, 0.4, 0.6), (0.0, 2.0, 3.5, 5.0))
+)
 SPREAD = 0.06  # m/s: a launch this near the threshold could fall either way for another person
 MISSES_ALLOWED = 0.01  # of the target's 2%, jumps that barely leave the floor take the rest
 FALSE_AN_HOUR_ALLOWED = {False: 2, True: 12}  # by whether the movement is vigorous
@@ -59,10 +62,10 @@ def find_launches(trial: Trial) -> Launches:
     return collector.launches
 
 
-def announce(launches: Launches, calm_speed: float, jostle_cost: float) -> list[float]:
+def announce(launches: Launches, costs: tuple[float, float, float]) -> list[float]:
     times = [-np.inf]
     for time, launch in launches:
-        if launch.speed >= speed_needed(launch, time - times[-1], calm_speed, jostle_cost):
+        if launch.speed >= speed_needed(launch, time - times[-1], costs):
             times.append(time)
     return times[1:]
 
@@ -72,7 +75,7 @@ def expected_errors(trial: Trial, launches: Launches) -> tuple[Array, Array]:
     misses, false = np.zeros((2, len(GRID)))
     last_jump = -np.inf
     for time, launch in launches:
-        margins = launch.speed - np.array([speed_needed(launch, time - last_jump, *point) for point in GRID])
+        margins = launch.speed - np.array([speed_needed(launch, time - last_jump, point) for point in GRID])
         chance = (1 + np.tanh(margins / SPREAD / 2)) / 2
         if any(last_jump < takeoff < time < takeoff + 0.15 for takeoff in trial.takeoffs):
             misses += 1 - chance
@@ -98,11 +101,12 @@ def fit(trials: list[Trial]) -> dict[str, object]:
     without = {person: GRID[(total - loss).argmin()] for person, loss in losses.items()}
     return {
         "calm_speed": best[0],
-        "jostle_cost": best[1],
+        "travel_cost": best[1],
+        "climb_cost": best[2],
         "people": len(losses),
-        "fitted": labelled.score((trial, announce(launches[trial.name], *best)) for trial in trials),
-        "refitted": labelled.score((t, announce(launches[t.name], *without[t.person])) for t in trials),
-        "refits": [f"{calm}, {cost}" for calm, cost in sorted(set(without.values()))],
+        "fitted": labelled.score((trial, announce(launches[trial.name], best)) for trial in trials),
+        "refitted": labelled.score((t, announce(launches[t.name], without[t.person])) for t in trials),
+        "refits": [str(costs) for costs in sorted(set(without.values()))],
     }
 
 

@@ -11,6 +11,7 @@ from pytest import approx
 from harness import jumps as labelled
 from kinesuit.link.events import Landing, Takeoff
 from kinesuit.link.firmware.replay import replay
+from kinesuit.link.recording.reader import read_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid import load_motion
@@ -137,6 +138,27 @@ def test_the_force_plate_jump_has_its_height_despite_a_gap_of_100_ms(firmware, g
     recording = labelled.read("force-plate")
     _, heights = jumps(recording.where((recording.times < gap) | (recording.times > gap + 0.1)), firmware)
     assert heights == [approx(labelled.measured_heights()["force-plate"], abs=0.03)]
+
+
+def test_the_flight_is_as_long_as_real_feet_are_off_the_floor(data):
+    """A foot is jerked off the floor, and strikes it. Without its allowance, the flight is 50 ms too long."""
+    recording = read_recording(data / "limbs/penn-jump.csv.gz")
+    feet = [sample for sample in recording.samples() if sample.sensor.endswith("foot")]
+    times = np.array([sample.time for sample in feet])
+    force = np.linalg.norm([sample.accel for sample in feet], axis=1)
+    landings = [event for event in replay(recording) if isinstance(event, Landing)]
+    assert len(landings) == 3
+    for landing in landings:
+        leaving = np.abs(times - (landing.time - 0.4)) < 0.15
+        takeoff = times[leaving][force[leaving].argmax()]
+        contact = times[(times > takeoff + 0.3) & (force > 30)][0]
+        assert np.sqrt(8 * landing.height / 9.81) == approx(contact - takeoff, abs=0.025)
+
+
+@pytest.mark.usefixtures("data")
+@pytest.mark.parametrize("trial", ["quick-sit-SA04-04", "fast-stairs-SA17-02", "stumble-SA01-01"])
+def test_springing_from_a_chair_or_onto_a_stair_or_out_of_a_trip_is_no_jump(trial):
+    assert jumps(labelled.read(f"waist-{trial}")) == ([], [])
 
 
 @pytest.mark.usefixtures("data")

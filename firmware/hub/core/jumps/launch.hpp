@@ -16,12 +16,15 @@ struct Launch {
     float jostle = 0;  // m/s², recent mean horizontal acceleration
     float stride = 0;  // s since the previous bounce, jump or not
     float unload = 0;  // s from peak speed to free fall
+    float travel = 0;  // m/s of horizontal speed lately gained
+    float climb = 0;   // m above where the sensor has lately been
 };
 
 class LaunchFinder {
   public:
-    // Takes specific force in m/s² and the up direction in the sensor's axes. True at a launch.
-    bool step(float seconds, float vertical, float horizontal, const Vector3& up) {
+    // Takes specific force in m/s², upward and level, and the up direction. Vectors are in the sensor's axes.
+    // True at a launch.
+    bool step(float seconds, float vertical, const Vector3& level, const Vector3& up) {
         const float lift = vertical - gravity_;
         age_ += seconds;
         if (std::abs(lift) < kCalmLift) {
@@ -29,10 +32,15 @@ class LaunchFinder {
         } else if (age_ > kSettlingSeconds) {
             gravity_ += lift * seconds / kGravitySeconds;
         }
-        jostle_ += (horizontal - jostle_) * seconds * (1 / kJostleSeconds);
+        jostle_ += (length(level) - jostle_) * seconds * (1 / kJostleSeconds);
+        const float kept = 1 - seconds * (1 / kTravelSeconds);
+        travel_ = {travel_.x * kept + level.x * seconds, travel_.y * kept + level.y * seconds,
+                   travel_.z * kept + level.z * seconds};
         since_bounce_ += seconds;
         const float before = speed_;
         speed_ += (lift - before * (1 / kSpeedSeconds)) * seconds;
+        mean_speed_ += (speed_ - mean_speed_) * seconds * (1 / kClimbSeconds);
+        climb_ += (speed_ - mean_speed_ - climb_ * (1 / kClimbSeconds)) * seconds;
 
         if (!pushing_ || speed_ < start_speed_) {
             start_speed_ = speed_;
@@ -51,6 +59,8 @@ class LaunchFinder {
             launch_.speed = speed_;
             launch_.rise = rise_;
             launch_.jostle = jostle_;
+            launch_.travel = length(travel_);
+            launch_.climb = climb_;
             return false;
         }
         return pushing_ && unload(seconds, vertical, before);
@@ -72,6 +82,8 @@ class LaunchFinder {
     // The wearer goes nowhere vertically, so speed may leak away with its drift.
     static constexpr float kSpeedSeconds = 1.5F;
     static constexpr float kJostleSeconds = 0.4F;
+    static constexpr float kTravelSeconds = 0.7F;
+    static constexpr float kClimbSeconds = 1;
     static constexpr float kRisingSpeed = 0.1F;  // m/s
     static constexpr float kBounceSpeed = 0.3F;  // m/s
     static constexpr float kBounceGain = 0.5F;   // m/s over the whole push
@@ -116,6 +128,9 @@ class LaunchFinder {
     float gravity_ = kGravity;
     float age_ = 0;
     float jostle_ = 0;
+    Vector3 travel_;        // m/s in the sensor's axes
+    float mean_speed_ = 0;  // m/s, which is mostly drift
+    float climb_ = 0;
     float start_speed_ = 0;
     float rise_ = 0;
     float unseen_seconds_ = 0;

@@ -16,7 +16,7 @@ class PushDetector {
         const Vector3 up{2 * (q.x * q.z - q.w * q.y), 2 * (q.y * q.z + q.w * q.x),
                          1 - 2 * (q.x * q.x + q.y * q.y)};
         const float vertical = dot(accel, up);
-        const float horizontal = std::sqrt(std::abs(dot(accel, accel) - vertical * vertical));
+        const Vector3 level{accel.x - up.x * vertical, accel.y - up.y * vertical, accel.z - up.z * vertical};
         float force = vertical_;
         vertical_ = vertical;
         if (airborne_ && force < kGravity && vertical >= kGravity) {
@@ -33,7 +33,7 @@ class PushDetector {
         Seen seen;
         for (int i = 0; i < steps; ++i) {
             flight.since_takeoff += step;
-            if (finder_.step(step, force + change / 2, horizontal, up) && judge_launch(flight)) {
+            if (finder_.step(step, force + change / 2, level, up) && judge_launch(flight)) {
                 seen = {true, false};
             } else if (airborne_ && has_landed(flight)) {
                 seen.landed = true;

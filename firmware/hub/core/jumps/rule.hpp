@@ -1,4 +1,7 @@
-// Which launches are jumps: those too fast for the stepping and jostling around them.
+// Which launches are jumps: those too fast for a step, a stair or getting up from a chair.
+//
+// Each of those shows itself: it shakes the wearer, carries them along, or leaves them higher than they
+// stood.
 #pragma once
 
 #include <algorithm>
@@ -8,25 +11,32 @@
 namespace kinesuit::jump {
 
 // Fitted by Kinesuit's tools/fit_jumps.py.
-constexpr float kCalmSpeed = 0.55F;   // m/s
-constexpr float kJostleCost = 0.22F;  // m/s for each m/s² of jostle
+constexpr float kCalmSpeed = 0.25F;  // m/s
+constexpr float kTravelCost = 0.6F;  // m/s for each m/s of travel
+constexpr float kClimbCost = 5;      // m/s for each m of climb beyond tiptoe
+
+constexpr float kJostleCost = 0.22F;  // m/s for each m/s² of jostle; more would lose hops and turns
+constexpr float kTiptoe = 0.07F;      // m, above standing, from which a jump leaves the floor
 
 constexpr float kShortestCycle = 0.3F;  // s from one take-off to the next
 constexpr float kNever = 1000;          // m/s
 
-constexpr float kSlowestJump = 0.7F;   // m/s
+constexpr float kSlowestJump = 0.65F;  // m/s
 constexpr float kCertainJump = 2.0F;   // m/s
 constexpr float kReboundSpeed = 0.8F;  // m/s, more than the bob after a landing
 constexpr float kReboundSeconds = 0.8F;
 constexpr float kSeriesSeconds = 2;           // Someone who has just jumped is still swaying from it.
-constexpr float kSeriesJostle = 2;            // m/s², the most that counts until then
+constexpr float kSeriesCost = 0.45F;          // m/s, the most that unrest costs until then
 constexpr float kRunningCost = 0.6F;          // m/s
 constexpr float kReboundRunningCost = 0.45F;  // m/s
 constexpr float kRunningStride = 0.40F;       // s
 constexpr float kHoppingStride = 0.55F;       // s
+constexpr float kSteppingCost = 0.25F;        // m/s
+constexpr float kSteppingStride = 0.65F;      // s
+constexpr float kPausedStride = 0.85F;        // s
 constexpr float kBriskUnload = 0.062F;        // s; springing up from a chair unloads the legs more slowly
 constexpr float kLingerCost = 20;             // m/s for each second beyond that
-constexpr float kShortestRise = 0.05F;        // m, and m for each m/s: an impact gains its speed in less
+constexpr float kShortestRise = 0.04F;        // m, and m for each m/s: an impact gains its speed in less
 constexpr float kNodRadius = 0.25F;           // m, more than from the neck to any sensor on the head
 
 // The upward speed, in m/s, at which this launch is a jump.
@@ -43,8 +53,14 @@ inline float speed_needed(const Launch& launch, float since_jump) {
         // The last bounce was a jump: the jostle is its landing's, and a quick stride is likely a hop.
         return kReboundSpeed + kReboundRunningCost * running * running + linger;
     }
-    const float jostle = since_jump < kSeriesSeconds ? std::min(launch.jostle, kSeriesJostle) : launch.jostle;
-    const float needed = kCalmSpeed + kJostleCost * jostle + kRunningCost * running + linger;
+    const float stepping =
+        std::clamp((kPausedStride - launch.stride) / (kPausedStride - kSteppingStride), 0.0F, 1.0F);
+    float unrest = kJostleCost * launch.jostle + kTravelCost * launch.travel +
+                   kClimbCost * std::max(launch.climb - kTiptoe, 0.0F);
+    if (since_jump < kSeriesSeconds) {
+        unrest = std::min(unrest, kSeriesCost);
+    }
+    const float needed = kCalmSpeed + unrest + kSteppingCost * stepping + kRunningCost * running + linger;
     return std::clamp(needed, kSlowestJump, kCertainJump);
 }
 

@@ -18,9 +18,10 @@ struct Quaternion {
 
 constexpr float dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
+inline float length(const Vector3& v) { return std::sqrt(dot(v, v)); }
+
 inline float distance(const Vector3& from, const Vector3& to) {
-    const Vector3 step{to.x - from.x, to.y - from.y, to.z - from.z};
-    return std::sqrt(dot(step, step));
+    return length({to.x - from.x, to.y - from.y, to.z - from.z});
 }
 
 }  // namespace kinesuit::jump

@@ -12,6 +12,8 @@ _CALM_LIFT = 1.5  # m/s²
 _SETTLING_SECONDS = 1.0123  # A sensor that starts in motion does not yet know which way is up.
 _SPEED_SECONDS = 1.5  # The wearer goes nowhere vertically, so speed may leak away with its drift.
 _JOSTLE_SECONDS = 0.4
+_TRAVEL_SECONDS = 0.7
+_CLIMB_SECONDS = 1.0
 _RISING_SPEED = 0.1  # m/s
 _BOUNCE_SPEED = 0.3  # m/s
 _BOUNCE_GAIN = 0.5  # m/s over the whole push
@@ -30,6 +32,8 @@ class Launch:
         self.jostle = 0.0  # m/s², recent mean horizontal acceleration
         self.stride = 0.0  # s since the previous bounce, jump or not
         self.unload = 0.0  # s from peak speed to free fall
+        self.travel = 0.0  # m/s of horizontal speed lately gained
+        self.climb = 0.0  # m above where the sensor has lately been
 
 
 class LaunchFinder:
@@ -40,6 +44,9 @@ class LaunchFinder:
         self._gravity = GRAVITY
         self._age = 0.0
         self._jostle = 0.0
+        self._travel = self._peak_travel = (0.0, 0.0, 0.0)  # m/s in the sensor's axes
+        self._mean_speed = 0.0  # m/s, which is mostly drift
+        self._climb = 0.0
         self._pushing = False
         self._start_speed = 0.0
         self._rise = 0.0
@@ -52,18 +59,28 @@ class LaunchFinder:
         """Free fall may have begun unseen, so give this push longer to show it."""
         self._unseen_seconds = seconds
 
-    def step(self, seconds: float, vertical: float, horizontal: float, up: "Vector") -> bool:
-        """Take specific force in m/s² and the up direction in the sensor's axes. True at a launch."""
+    def step(self, seconds: float, vertical: float, level: "Vector", up: "Vector") -> bool:
+        """Take specific force in m/s², upward and level, and the up direction. True at a launch.
+
+        Vectors are in the sensor's axes.
+        """
         lift = vertical - self._gravity
         self._age += seconds
         if -_CALM_LIFT < lift < _CALM_LIFT:
             self._gravity += lift * seconds / min(self._age + _FIRST_GRAVITY_SECONDS, _GRAVITY_SECONDS)
         elif self._age > _SETTLING_SECONDS:
             self._gravity += lift * seconds / _GRAVITY_SECONDS
-        self._jostle += (horizontal - self._jostle) * seconds / _JOSTLE_SECONDS
+        x, y, z = level
+        self._jostle += ((x * x + y * y + z * z) ** 0.5 - self._jostle) * seconds / _JOSTLE_SECONDS
+        a, b, c = self._travel
+        kept = 1 - seconds / _TRAVEL_SECONDS
+        self._travel = (a * kept + x * seconds, b * kept + y * seconds, c * kept + z * seconds)
         self._since_bounce += seconds
         before = self.speed
         speed = self.speed = before + (lift - before / _SPEED_SECONDS) * seconds
+        weight = seconds / _CLIMB_SECONDS
+        self._mean_speed += (speed - self._mean_speed) * weight
+        self._climb += (speed - self._mean_speed) * seconds - self._climb * weight
 
         launch = self.launch
         if not self._pushing or speed < self._start_speed:
@@ -81,6 +98,8 @@ class LaunchFinder:
             launch.speed = speed
             launch.rise = self._rise
             launch.jostle = self._jostle
+            launch.climb = self._climb
+            self._peak_travel = self._travel
             return False
         return self._pushing and self._unload(seconds, vertical, before)
 
@@ -107,4 +126,6 @@ class LaunchFinder:
             self._since_bounce = self._since_peak
         a, b = self._first_up, self._peak_up
         launch.tilt = ((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2) ** 0.5
+        x, y, z = self._peak_travel
+        launch.travel = (x * x + y * y + z * z) ** 0.5
         return prompt

@@ -29,9 +29,9 @@ class PushDetector:
     def update(self, seconds: float, accel: "Vector", orientation: "Quaternion") -> int:
         ax, ay, az = accel
         w, x, y, z = orientation
-        up = (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y))
-        vertical = ax * up[0] + ay * up[1] + az * up[2]
-        horizontal = abs(ax * ax + ay * ay + az * az - vertical * vertical) ** 0.5
+        up = x, y, z = (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y))
+        vertical = ax * x + ay * y + az * z
+        level = (ax - x * vertical, ay - y * vertical, az - z * vertical)
         force = self._vertical
         self._vertical = vertical
         if self._airborne and force < GRAVITY <= vertical:
@@ -46,7 +46,7 @@ class PushDetector:
         news = 0
         for _ in range(steps):
             self.flight.since_takeoff += step
-            if self.finder.step(step, force + change / 2, horizontal, up) and self._judge_launch():
+            if self.finder.step(step, force + change / 2, level, up) and self._judge_launch():
                 news = TOOK_OFF
             elif self._airborne and self._has_landed():
                 news |= LANDED
