@@ -1,4 +1,4 @@
-"""Fit the jump rule's calm speed and its costs of travel and climb, and refit them without each person in turn.
+"""Fit the jump rule's calm speed, travel cost and climb cost, and refit them without each person in turn.
 
 The refits show how steady those three numbers are. They are no test on unseen people, since the rule's shape
 and its other numbers were chosen with everyone in view.

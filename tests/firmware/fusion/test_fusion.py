@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness.fusion import ACCEL, CLIPPED, FIELD, GYRO, SECONDS, fuse, hub_command, samples_of
+from harness.fusion import ACCEL, CLIPPED, FIELD, GYRO, SECONDS, fuse, hub_command, samples_of, worn
 from harness.fusion.accuracy import at_best_shifts, trial_errors
 from harness.fusion.signals import MOUNTING, readings, still, tumbling
 from kinesuit.motion import quaternion
@@ -315,7 +315,16 @@ def test_more_accurate_than_vqf_on_real_recordings(need, data):
     paths = [next(data.glob(f"orientation/{trial}_*.csv.gz")) for trial in ("05", "12", "21", "34")]
     errors = at_best_shifts(np.array([trial_errors(path, ("Kinesuit", "VQF")) for path in paths]))
     ours, theirs = errors.mean(axis=0)
-    assert (ours / theirs < [0.85, 1]).all()
+    assert (ours / theirs < [0.72, 0.9]).all()
+
+
+@pytest.mark.parametrize("trial", ["12", "18", "30"])
+def test_switched_on_in_real_movement_it_tilts_less_than_vqf(need, data, trial):
+    need("g++")
+    (errors,) = worn.trial_errors(next(data.glob(f"orientation/{trial}_*.csv.gz")), (2, 14, 25), [(3, 0)])
+    (tilt, drift), (their_tilt, their_drift) = errors.mean(axis=0)
+    assert tilt < 0.9 * their_tilt
+    assert drift < their_drift + 1
 
 
 @pytest.mark.parametrize("name", ["walk", "suit-10", "suit-11-no-magnetometer"])

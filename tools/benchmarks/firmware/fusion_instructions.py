@@ -30,7 +30,7 @@ def measure() -> dict[str, object]:
     return {
         "value": round(mean, 1),
         "unit": "instructions a sample",
-        "target": 400,
+        "target": 344,
         "rate_hz": round(1 / samples[0, SECONDS]),
         "at_100_hz": round(execute(command, _resampled(samples, _SUIT_RATE))[0], 1),
         "costliest_sample": int(largest),

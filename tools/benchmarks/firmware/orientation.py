@@ -43,7 +43,7 @@ def measure() -> dict[str, object]:
     return {
         "value": round(total, 3),
         "unit": "× VQF's total error",
-        "target": 0.85,
+        "target": 0.72,
         "inclination_ratio": round(inclination, 3),
         "mean_degrees": _table(means),
         "trials": {trial: _table(row) for trial, row in zip(trials, errors, strict=True)},

@@ -5,6 +5,7 @@ from pathlib import Path
 import imufusion
 import numpy as np
 import vqf
+from numpy.typing import NDArray
 
 from harness.fusion import ACCEL, FIELD, GYRO, SECONDS, fuse, hub_command, read_trial
 from kinesuit.motion import quaternion
@@ -49,7 +50,7 @@ def _xio_fusion(samples: Array) -> Array:
 FILTERS = {"Kinesuit": _kinesuit, "VQF": _vqf, "x-io Fusion": _xio_fusion}
 
 
-def _errors(orientations: Array, steps: Array, truth: Array) -> Array:
+def shifted_errors(orientations: Array, steps: Array, truth: Array) -> Array:
     """Total and inclination RMS error in degrees, at each time shift."""
     errors = []
     for shift in SHIFTS:
@@ -62,14 +63,19 @@ def _errors(orientations: Array, steps: Array, truth: Array) -> Array:
     return np.array(errors)
 
 
+def read_truth(path: Path) -> tuple[Array, NDArray[np.bool_]]:
+    """A trial's optical orientations, and whether the sensor moves at each."""
+    reference = np.load(path.with_name(path.name.replace(".csv.gz", ".truth.npz")))
+    return reference["quat"].astype(float), reference["moving"]
+
+
 def trial_errors(path: Path, names: tuple[str, ...] = tuple(FILTERS)) -> Array:
     """By filter, time shift and measure, over the samples in which the sensor moves."""
     samples = read_trial(path)
-    reference = np.load(path.with_name(path.name.replace(".csv.gz", ".truth.npz")))
-    truth = reference["quat"].astype(float)
-    use = reference["moving"] & np.isfinite(truth).all(axis=1)
+    truth, moving = read_truth(path)
+    use = moving & np.isfinite(truth).all(axis=1)
     steps = samples[use, GYRO] * samples[0, SECONDS]
-    return np.array([_errors(FILTERS[name](samples)[use], steps, truth[use]) for name in names])
+    return np.array([shifted_errors(FILTERS[name](samples)[use], steps, truth[use]) for name in names])
 
 
 def at_best_shifts(errors: Array) -> Array:
