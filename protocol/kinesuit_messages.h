@@ -69,7 +69,7 @@
 #define KS_CAPABILITY_CHIPS 32U
 #define KS_CAPABILITY_BRIDGE 64U
 
-/* Flags, ORed together: a sensor's state. The last four are set if they held at any time since its previous Health. */
+/* Flags, ORed together: a sensor's state. From `gyro_clipped` to `field_unfit`, they are set if they held at any time since its previous Health. */
 #define KS_CONDITION_PRESENT 1U
 #define KS_CONDITION_MAGNETOMETER 2U
 #define KS_CONDITION_AT_REST 4U
@@ -78,6 +78,12 @@
 #define KS_CONDITION_ACCEL_CLIPPED 32U
 #define KS_CONDITION_FIELD_DISTURBED 64U
 #define KS_CONDITION_BAD_SAMPLES 128U
+#define KS_CONDITION_FROZEN 256U
+#define KS_CONDITION_GYRO_DEAD 512U
+#define KS_CONDITION_ACCEL_DEAD 1024U
+#define KS_CONDITION_WRONG_GRAVITY 2048U
+#define KS_CONDITION_TURN_MISSED 4096U
+#define KS_CONDITION_FIELD_UNFIT 8192U
 
 /* How orientation is worked out. */
 #define KS_FILTER_FUSION 0U

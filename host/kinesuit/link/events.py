@@ -53,7 +53,7 @@ class Health:
     magnetometer: bool = False
     at_rest: bool = False
     faults: frozenset[str] = frozenset()
-    """Any of `gyro_clipped`, `accel_clipped`, `field_disturbed` and `bad_samples`, since the last report."""
+    """The protocol's faults that held since the last report, such as `frozen` or `gyro_clipped`."""
     unsupported: str = ""
     """If a chip that no driver knows is wired in the sensor's place: what it is, with its id and address."""
 

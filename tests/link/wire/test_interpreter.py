@@ -40,5 +40,5 @@ def test_health_names_a_sensor_for_the_frame_that_it_is_in():
 
 
 def test_values_from_newer_firmware_are_taken_as_unknown():
-    frame = Frame(0, 0, [m.Health(200, 99, 99, 0xFF01, 0, 0), m.Landing(200, 0, 0, float("nan"))])
+    frame = Frame(0, 0, [m.Health(200, 99, 99, 0xC001, 0, 0), m.Landing(200, 0, 0, float("nan"))])
     assert Interpreter().interpret(frame) == [Health(0, "sensor_200"), Landing(0, "sensor_200", 0, None)]

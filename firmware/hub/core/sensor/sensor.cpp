@@ -26,6 +26,7 @@ void Sensor::restart_filters(const Settings& settings) {
     for (MovingAverage* average : {&gyro_average_, &accel_average_, &field_average_}) {
         average->restart(window != 0 ? window : own_window);
     }
+    checks_ = SignalChecks{};
     fusion_ = Fusion{};
     gyro_free_ = GyroFree{};
     has_orientation_ = false;
@@ -44,23 +45,34 @@ bool Sensor::update(const Sample& raw, const Calibration& calibration) {
                            dot(raw.field, raw.field) > 0;
 
     const Sample sample = calibrated(calibration, raw);
+    if (has_field) {
+        checks_.note_field(sample.field);
+    }
+    if (has_orientation_ && checks_.due() &&
+        checks_.look(interval, sample.gyro, sample.accel, orientation())) {
+        fusion_ = Fusion{};
+    }
+    vitals.note(checks_.faults(), true);
+    vitals.note(KS_CONDITION_TURN_MISSED, has_orientation_ && hides_a_turn(interval, gyro_, sample.gyro));
+    const bool trusts_field = has_field && !checks_.shuns_field();
+
     accel_ = sample.accel;
     gyro_ = gyro_average_.update(sample.gyro);
     const Vector3 accel = accel_average_.update(sample.accel);
-    const Vector3 field = has_field ? field_average_.update(sample.field) : Vector3{};
+    const Vector3 field = trusts_field ? field_average_.update(sample.field) : Vector3{};
     if (gyro_aided_) {
         if (gyro_clipped || accel_clipped) {
             fusion_.note_clipping();
         }
-        fusion_.update(interval, gyro_, accel, has_field ? &field : nullptr);
+        fusion_.update(interval, gyro_, accel, trusts_field ? &field : nullptr);
     } else {
-        gyro_free_.update(accel, has_field ? &field : nullptr);
+        gyro_free_.update(accel, trusts_field ? &field : nullptr);
     }
     has_orientation_ = true;
     vitals.note(KS_CONDITION_GYRO_CLIPPED, gyro_clipped);
     vitals.note(KS_CONDITION_ACCEL_CLIPPED, accel_clipped);
     vitals.note(KS_CONDITION_MAGNETOMETER, has_field);
-    vitals.note(KS_CONDITION_FIELD_DISTURBED, has_field && fusion_.field_disturbed());
+    vitals.note(KS_CONDITION_FIELD_DISTURBED, trusts_field && fusion_.field_disturbed());
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "core/fusion/fusion.hpp"
 #include "core/sample.hpp"
 #include "core/sensor/average.hpp"
+#include "core/sensor/checks.hpp"
 #include "core/sensor/gyro_free.hpp"
 #include "core/sensor/vitals.hpp"
 #include "core/settings/calibration.hpp"
@@ -38,6 +39,7 @@ class Sensor {
     MovingAverage gyro_average_;
     MovingAverage accel_average_;
     MovingAverage field_average_;
+    SignalChecks checks_;
     Fusion fusion_;
     GyroFree gyro_free_;
     Vector3 gyro_;

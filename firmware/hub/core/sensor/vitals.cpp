@@ -17,7 +17,9 @@ constexpr uint32_t kHealthPeriodUs = 1'000'000;
 constexpr uint32_t kHealthPeriodReports = 100;
 
 constexpr uint16_t kFaults = KS_CONDITION_GYRO_CLIPPED | KS_CONDITION_ACCEL_CLIPPED |
-                             KS_CONDITION_FIELD_DISTURBED | KS_CONDITION_BAD_SAMPLES;
+                             KS_CONDITION_FIELD_DISTURBED | KS_CONDITION_BAD_SAMPLES | KS_CONDITION_FROZEN |
+                             KS_CONDITION_GYRO_DEAD | KS_CONDITION_ACCEL_DEAD | KS_CONDITION_WRONG_GRAVITY |
+                             KS_CONDITION_TURN_MISSED | KS_CONDITION_FIELD_UNFIT;
 
 }  // namespace
 

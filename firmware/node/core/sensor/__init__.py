@@ -5,6 +5,7 @@ from core.fusion import Fusion
 from core.fusion.algebra import squared, unit_product
 from core.sample import ACCEL_RANGE, GYRO_RANGE, elapsed_us
 from core.sensor.average import MovingAverage
+from core.sensor.checks import GAP_SECONDS, SignalChecks, hides_a_turn
 from core.sensor.gyro_free import AVERAGE_WINDOW, GyroFree
 from core.sensor.vitals import Vitals
 from core.settings import Settings
@@ -37,6 +38,7 @@ class Sensor:
         self.has_orientation = False
         self._averages = [MovingAverage(window) for _ in range(3)] if window > 1 else None
         self._use_field = settings.values[m.SETTING_MAGNETOMETER]
+        self._checks = SignalChecks()
         self._fusion = Fusion() if gyro_aided else None
         self._gyro_free = GyroFree()
 
@@ -68,6 +70,25 @@ class Sensor:
 
         if calibration is not NO_CALIBRATION:
             gyro, accel, field = calibrated(calibration, gyro, accel, field)
+        checks = self._checks
+        if field is not None:
+            checks.field = field
+            vitals.condition |= m.CONDITION_MAGNETOMETER
+        if self.has_orientation:
+            checks.until_look -= 1
+            if (
+                checks.until_look <= 0
+                and checks.look(interval, gyro, accel, self.orientation)
+                and self._fusion
+            ):
+                self._fusion = Fusion()
+            if interval > GAP_SECONDS and hides_a_turn(interval, self._gyro, gyro):
+                vitals.condition |= m.CONDITION_TURN_MISSED
+        if checks.faults:
+            vitals.condition |= checks.faults
+            if checks.shuns_field:
+                field = None
+
         self.accel = accel
         if self._averages:
             gyro, accel = self._averages[0].update(gyro), self._averages[1].update(accel)
@@ -80,10 +101,8 @@ class Sensor:
             fusion.update(interval, gyro, accel, field)
         else:
             self._gyro_free.update(accel, field)
-        if field is not None:
-            condition |= m.CONDITION_MAGNETOMETER
-            if fusion and fusion.field_disturbed():
-                condition |= m.CONDITION_FIELD_DISTURBED
+        if field is not None and fusion and fusion.field_disturbed():
+            condition |= m.CONDITION_FIELD_DISTURBED
         vitals.condition |= condition
         self.has_orientation = True
         return True

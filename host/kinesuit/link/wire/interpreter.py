@@ -11,7 +11,8 @@ from kinesuit.link.wire.clock import DeviceClock
 from kinesuit.link.wire.framing import Frame, unpack_orientations
 from kinesuit.link.wire.messages import Condition, Message
 
-_FAULTS = Condition.GYRO_CLIPPED | Condition.ACCEL_CLIPPED | Condition.FIELD_DISTURBED | Condition.BAD_SAMPLES
+_FAULTS = Condition(2 * Condition.FIELD_UNFIT - Condition.GYRO_CLIPPED)
+"""Those two, and every flag between them."""
 
 
 @functools.cache

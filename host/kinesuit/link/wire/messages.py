@@ -82,7 +82,7 @@ class Capability(IntFlag):
 
 
 class Condition(IntFlag):
-    """Flags, ORed together: a sensor's state. The last four are set if they held at any time since its previous Health."""
+    """Flags, ORed together: a sensor's state. From `gyro_clipped` to `field_unfit`, they are set if they held at any time since its previous Health."""
 
     PRESENT = 1
     MAGNETOMETER = 2
@@ -92,6 +92,12 @@ class Condition(IntFlag):
     ACCEL_CLIPPED = 32
     FIELD_DISTURBED = 64
     BAD_SAMPLES = 128
+    FROZEN = 256
+    GYRO_DEAD = 512
+    ACCEL_DEAD = 1024
+    WRONG_GRAVITY = 2048
+    TURN_MISSED = 4096
+    FIELD_UNFIT = 8192
 
 
 class Filter(IntEnum):
