@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from kinesuit.link.events import RawSample
 
 COLUMNS = ("t", "sensor", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz")
+ROWS_A_PIECE = 4096
 MAX_ROWS = 20_000_000
 MAX_GAP_SECONDS = 1800  # a longer step cannot be told from one backwards on the wire's wrapping clock
 _ROWS_AT_A_TIME = 4096

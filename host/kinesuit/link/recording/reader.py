@@ -13,14 +13,14 @@ import numpy as np
 from kinesuit.errors import KinesuitError, naming
 from kinesuit.formats.fields import as_key
 from kinesuit.formats.spreadsheet import Table
-from kinesuit.link.recording import COLUMNS, MAX_ROWS, Recording, joined
+from kinesuit.link.recording import COLUMNS, MAX_ROWS, ROWS_A_PIECE, Recording, joined
 from kinesuit.link.recording.lines import written_lines
 from kinesuit.link.recording.order import Rows, in_order
+from kinesuit.link.recording.times import evenly_taken
 from kinesuit.link.recording.units import check_units
 from kinesuit.link.segments import Segment
 from kinesuit.link.wire.messages import MAX_SENSORS
 
-_ROWS_A_PIECE = 4096
 _LARGEST_SINGLE = 3e38
 
 _NAMES = {*Segment, *(f"sensor_{number}" for number in range(MAX_SENSORS))}
@@ -46,7 +46,10 @@ def read_recording(path: Path) -> Recording:
 
 def read_pieces(path: Path, quietly: bool = False) -> Iterator[Recording]:
     """A few thousand rows at a time, each with the sensors so far. Their units are not checked."""
+    return evenly_taken(_as_stamped(path, quietly))
 
+
+def _as_stamped(path: Path, quietly: bool) -> Iterator[Recording]:
     def tell(left_out: str) -> None:
         if not quietly:
             _log.warning("%s: %s", path.name, left_out)
@@ -105,7 +108,7 @@ def _blocks(table: Table, sensors: dict[str, int], tell: Tell) -> Iterator[Rows]
         elif values := read(line, row):
             numbers.extend(values)
             fewest_cells = min(fewest_cells, len(row))
-        if numbers and (len(numbers) >= _ROWS_A_PIECE * width or following is _END):
+        if numbers and (len(numbers) >= ROWS_A_PIECE * width or following is _END):
             yield np.frombuffer(numbers).reshape(-1, width)
             numbers = array("d")
 
