@@ -1,6 +1,4 @@
-"""Keeping the body on the floor."""
-
-import math
+"""Where the body meets the floor, and where its weight is."""
 
 import numpy as np
 
@@ -9,16 +7,33 @@ from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.quaternion import Array
 
 # The flesh around each segment's origin, in metres. Far ends count as points.
-_THICKNESS = {"pelvis": 0.1, "head": 0.08, "forearm": 0.04, "shank": 0.05, "foot": anatomy.ANKLE_HEIGHT}
-_CLEARANCE = np.array([_THICKNESS.get(s.split("_", 1)[-1], 0.0) for s in Segment] + [0.0] * len(Segment))
-
-_LIFTED = 0.015
-"""Metres above the other foot at which a foot carries a third as much of the body."""
-_REVERSING = 0.6
-"""Metres a second against the body's travel that count as much as being lifted."""
-_SHIFT_SECONDS, _PACE_SECONDS, _TRAVEL_SECONDS = 0.03, 0.04, 0.3
-_ROAM = 1.2
-"""Metres from the origin that the pelvis never passes."""
+_THICKNESS = {
+    "pelvis": 0.1,
+    "trunk": 0.1,
+    "head": 0.08,
+    "upper_arm": 0.05,
+    "forearm": 0.04,
+    "hand": 0.025,
+    "thigh": 0.08,
+    "shank": 0.05,
+    "foot": anatomy.ANKLE_HEIGHT,
+}
+# Shares of the body's mass, after Dempster. Each is taken to lie halfway along its segment.
+_MASS = {
+    "pelvis": 0.142,
+    "trunk": 0.355,
+    "head": 0.081,
+    "upper_arm": 0.028,
+    "forearm": 0.016,
+    "hand": 0.006,
+    "thigh": 0.1,
+    "shank": 0.0465,
+    "foot": 0.0145,
+}
+_KINDS = [segment.removeprefix("left_").removeprefix("right_") for segment in Segment]
+CLEARANCE = np.array([_THICKNESS[kind] for kind in _KINDS] + [0.0] * len(Segment))
+"""How far above the floor each of `points` is when it rests there."""
+_WEIGHTS = np.tile([_MASS[kind] / 2 for kind in _KINDS], 2)
 
 
 def _lever_table() -> Array:
@@ -34,7 +49,7 @@ def _lever_table() -> Array:
 _LEVERS = _lever_table()
 
 
-def _points(rotations: Array) -> Array:
+def points(rotations: Array) -> Array:
     """Every segment's origin and then every far end, from the pelvis."""
     axes = quaternion.to_matrix(rotations).swapaxes(-1, -2)
     return _LEVERS @ axes.reshape(*axes.shape[:-3], _LEVERS.shape[1], 3)
@@ -42,50 +57,9 @@ def _points(rotations: Array) -> Array:
 
 def standing_height(rotations: Array) -> Array:
     """The pelvis height at which the body's lowest point touches the floor."""
-    return np.asarray((_CLEARANCE - _points(rotations)[..., 2]).max(-1))
+    return np.asarray((CLEARANCE - points(rotations)[..., 2]).max(-1))
 
 
-def _smoothed(velocity: complex, step: complex, seconds: float, memory: float) -> complex:
-    """Never divides by `seconds`: sensors that report separately may do so at the same instant."""
-    return (velocity * memory + step) / (memory + seconds)
-
-
-class Footing:
-    """Moves the pelvis so that the foot which carries the body stays where it is.
-
-    Far from the origin, further steps outwards slip as on a treadmill, so that a long walk stays in view.
-    Places on the floor are complex numbers, east + i·north.
-    """
-
-    def __init__(self) -> None:
-        self._place = self._travel = 0j
-        self._paces = [0j, 0j]
-        self._left_share = 0.5
-        self._ankles: list[complex] = []
-
-    def place(self, rotations: Array, seconds: float) -> Array:
-        """The pelvis's position, this long after the last call."""
-        points = _points(rotations)
-        feet = points[anatomy.FEET].tolist()
-        ankles = [complex(x, y) for x, y, _ in feet]
-        steps = [before - now for before, now in zip(self._ankles or ankles, ankles, strict=True)]
-        self._paces = [
-            _smoothed(*pair, seconds, _PACE_SECONDS) for pair in zip(self._paces, steps, strict=True)
-        ]
-        # A swinging foot barely clears the floor, but it would drag the body back the way it came.
-        left_doubt, right_doubt = (
-            z / _LIFTED + abs(pace - self._travel) / _REVERSING
-            for (_, _, z), pace in zip(feet, self._paces, strict=True)
-        )
-        share = (1 + math.tanh((right_doubt - left_doubt) / 2)) / 2
-        self._left_share += (share - self._left_share) * seconds / (seconds + _SHIFT_SECONDS)
-        step = self._left_share * steps[0] + (1 - self._left_share) * steps[1]
-        self._travel = _smoothed(self._travel, step, seconds, _TRAVEL_SECONDS)
-        self._move(step)
-        self._ankles = ankles
-        return np.array([self._place.real, self._place.imag, (_CLEARANCE - points[:, 2]).max()])
-
-    def _move(self, step: complex) -> None:
-        outwards = (step * self._place.conjugate()).real > 0
-        slip = min(abs(self._place + step) / _ROAM, 1) ** 6 if outwards else 0
-        self._place += step * (1 - slip)
+def centre_of_mass(body: Array) -> Array:
+    """From the pelvis, given the body's `points`."""
+    return np.asarray(_WEIGHTS @ body)

@@ -1,6 +1,7 @@
 """The standard body at an instant, and over time."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,13 @@ from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.quaternion import Array
 
 ALL_SEGMENTS = frozenset(Segment)
+
+
+class Hindsight(NamedTuple):
+    """A jump's height is known only on landing: the metres by which the poses at `times` were too low."""
+
+    times: Array
+    rises: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +30,9 @@ class Pose:
     """The pelvis, in metres. The floor is z = 0."""
     tracked: frozenset[Segment] = ALL_SEGMENTS
     """The segments that were measured. The others are inferred."""
+    size: float = 1.0
+    """The wearer's height over the standard body's. Multiply positions by it for metres in their room."""
+    hindsight: Hindsight | None = None
 
     def rotation(self, segment: Segment) -> Array:
         return np.asarray(self.rotations[anatomy.INDEX[segment]])
@@ -56,6 +67,7 @@ class Motion(SteadyFrames):
     positions: Array
     """(frames, 3)"""
     tracked: frozenset[Segment] = ALL_SEGMENTS
+    size: float = 1.0
 
     def sample(self, times: Array) -> tuple[Array, Array]:
         """Rotations and positions at any times. Before the start and past the end, the pose holds."""
@@ -63,7 +75,7 @@ class Motion(SteadyFrames):
 
     def pose_at(self, time: float) -> Pose:
         rotations, positions = self.sample(np.array([time]))
-        return Pose(time, rotations[0], positions[0], self.tracked)
+        return Pose(time, rotations[0], positions[0], self.tracked, self.size)
 
 
 def interpolate(rotations: Array, positions: Array, frames: Array) -> tuple[Array, Array]:

@@ -40,7 +40,7 @@ def osc_messages(item: Event | Pose) -> list[OscMessage]:
         case Pose():
             rotations = zip(SEGMENTS, item.rotations.tolist(), strict=True)
             return [
-                ("/kinesuit/pelvis", item.position.tolist()),
+                ("/kinesuit/pelvis", (item.position * item.size).tolist()),
                 *((f"/kinesuit/segment/{s}", q) for s, q in rotations),
             ]
         case Takeoff():

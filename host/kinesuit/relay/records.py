@@ -23,7 +23,7 @@ def _fields(item: Event | Pose) -> Record | None:
         case Pose():
             return {
                 "segments": dict(zip(SEGMENTS, item.rotations.round(6).tolist(), strict=True)),
-                "pelvis": item.position.round(4).tolist(),
+                "pelvis": (item.position * item.size).round(4).tolist(),
                 "tracked": [segment for segment in SEGMENTS if segment in item.tracked],
             }
         case Takeoff():

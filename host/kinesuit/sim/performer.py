@@ -14,8 +14,13 @@ _INTERRUPTION_SECONDS = 1.0
 class Performer:
     """Gives a pose for each `FRAME_TIME`."""
 
-    def __init__(self, still_pose: str = "standing", calibrated: bool = False) -> None:
-        self._moves, self._routine = guided_movement(still_pose), tour([each.pose for each in POSTURES])
+    def __init__(
+        self, still_pose: str = "standing", calibrated: bool = False, routine: Motion | None = None
+    ) -> None:
+        self._moves, self._routine = (
+            guided_movement(still_pose),
+            routine or tour([each.pose for each in POSTURES]),
+        )
         self._pose = self._moves.pose_at(0)
         self._frames = _frames(self._perform(self._pose) if calibrated else self._script())
         self._interrupted = False

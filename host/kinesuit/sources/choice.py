@@ -12,6 +12,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.link import Link
 from kinesuit.link.settings import Settings
 from kinesuit.link.transports import looks_like_port
+from kinesuit.motion import STANDARD_HEIGHT
 from kinesuit.observer import NOBODY, Observer
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ KINDS = (
     ("plug_in.PlugIn", r".+?\.py(:.*)?", "PLUG_IN.py[:ARGUMENT]"),
     ("boards.Boards", ANY_BOARD, "'board' or a board's port"),
     ("simulated.SimulatedWearer", "simulated", "'simulated'"),
+    ("simulated.RoamingWearer", "roaming", "'roaming', a simulated wearer who walks, jumps and lies down"),
     ("recording.RawRecording", r".*\.(csv|gz)", "a raw recording (.csv, .csv.gz)"),
     ("saved_stream.StreamFile", r".*\.bin", "a saved stream (.bin)"),
     ("bvh.BvhFile", r".*\.bvh", "a .bvh file"),
@@ -46,6 +48,8 @@ class SourceChoice:
     window: tuple[float, float] | None = None
     """The seconds of a file in which `pose` is held."""
     observer: Observer = NOBODY
+    height: float = STANDARD_HEIGHT
+    """The wearer's, in metres."""
 
     def find(self, or_simulate: bool = False) -> "Origin":
         """Only screens simulate unasked, since they say so. Other output could pass for a real wearer's."""
@@ -131,7 +135,7 @@ class SensorOrigin(Origin):
         from kinesuit.sources.suit import Suit
 
         calibration = self.calibration()  # first, since it is slow and a link does not wait
-        return Suit(self.open_link(), self.label, self.choice.pose, calibration)
+        return Suit(self.open_link(), self.label, self.choice.pose, calibration, self.choice.height)
 
     def open_sensors(self, head: "Mover | None") -> "Sensors":
         from kinesuit.sources.sensors import LinkedSensors

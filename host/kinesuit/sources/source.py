@@ -100,7 +100,13 @@ class Playback(MotionSource):
         due = range(self._played, min(int(now / motion.frame_time) + 1, len(motion)))
         self._played += len(due)
         poses = [
-            Pose(frame * motion.frame_time, motion.rotations[frame], motion.positions[frame], motion.tracked)
+            Pose(
+                frame * motion.frame_time,
+                motion.rotations[frame],
+                motion.positions[frame],
+                motion.tracked,
+                motion.size,
+            )
             for frame in due
         ]
         return Update(poses, finished=self._played == len(motion))

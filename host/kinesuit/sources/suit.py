@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
 from kinesuit.link.link import Link
+from kinesuit.motion import STANDARD_HEIGHT
 from kinesuit.motion.body import BodyModel, Calibration
 from kinesuit.sources.source import MotionSource, Update
 
@@ -15,11 +16,16 @@ class Suit(MotionSource):
     """With no calibration, it prompts the wearer through one that starts from the still `pose`."""
 
     def __init__(
-        self, link: Link, label: str, pose: str = "standing", calibration: Calibration | None = None
+        self,
+        link: Link,
+        label: str,
+        pose: str = "standing",
+        calibration: Calibration | None = None,
+        height: float = STANDARD_HEIGHT,
     ) -> None:
         self.label = label
         self._link = link
-        self._body = BodyModel(pose, calibration)
+        self._body = BodyModel(pose, calibration, height)
         self._health: dict[str, Health] = {}
         self._read_at = 0.0
 

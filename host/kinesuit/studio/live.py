@@ -2,12 +2,14 @@
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
+from kinesuit.motion.humanoid.take import is_take, scaled, size_of
 from kinesuit.motion.making.recorder import Recorder
 from kinesuit.motion.making.sequence import FRAME_TIME
 from kinesuit.motion.skeleton import Clip
 from kinesuit.sources.source import Update
 from kinesuit.studio.document import Document
 from kinesuit.studio.puppet import Puppet
+from kinesuit.studio.stage import Staging
 from kinesuit.studio.take import MarkedTake
 
 COUNTDOWN_SECONDS = 3.0
@@ -22,6 +24,7 @@ class Live:
         self.countdown = 0.0
         self.recorder: Recorder | None = None
         self._tracked: frozenset[Segment] = frozenset()
+        self._size: float | None = None
 
     def check_ready(self, update: Update) -> None:
         if self.puppet.follows_body and update.prompt:
@@ -30,7 +33,7 @@ class Live:
             raise KinesuitError("Nothing would move. Choose a bone and bind a sensor to it.")
 
     def start(self, countdown: float = COUNTDOWN_SECONDS) -> None:
-        self.countdown, self._tracked = countdown, frozenset()
+        self.countdown, self._tracked, self._size = countdown, frozenset(), None
         self.recorder = Recorder(FRAME_TIME, most=MOST_JOINT_FRAMES // len(self.puppet.stage.skeleton))
 
     def advance(self, elapsed: float, update: Update) -> None:
@@ -39,6 +42,9 @@ class Live:
             self.countdown = max(self.countdown - elapsed, 0)
         elif self.recorder and instants:
             self.recorder.add(*instants)
+            if self.puppet.follows_body and update.poses:
+                self.recorder.revise(update.poses, self.puppet.up)
+                self._size = update.poses[-1].size
             self._tracked = self._tracked.union(*(pose.tracked for pose in update.poses))
 
     def stop(self) -> Document | None:
@@ -50,4 +56,7 @@ class Live:
         if recorder.frames < 2:
             raise KinesuitError("Nothing was recorded, because no motion arrived.")
         clip = Clip(self.puppet.skeleton(self._tracked), FRAME_TIME, *recorder.arrays())
+        if self._size and is_take(clip.skeleton) and self._size != size_of(clip.skeleton):
+            clip = scaled(clip, self._size / size_of(clip.skeleton))
+            return Document(MarkedTake(clip), Staging.fit(clip))
         return Document(MarkedTake(clip), self.puppet.stage)

@@ -1,6 +1,7 @@
 """Moving any skeleton with live sensors."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid import clip_from_motion
-from kinesuit.motion.humanoid.take import is_take
+from kinesuit.motion.humanoid.handedness import REFLECTED_TURN
+from kinesuit.motion.humanoid.take import is_take, size_of
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import IDENTITY, Array
 from kinesuit.motion.skeleton import Clip, Skeleton
@@ -59,6 +61,14 @@ class Puppet:
         """Which way on the stage is the wearer's forward."""
         return 0.0 if self.follows_body else self._facing
 
+    @cached_property
+    def up(self) -> Array:
+        """What a metre's rise of the wearer adds to the translations."""
+        if not self.stage.rig:
+            return np.zeros((len(self.stage.skeleton), 3))
+        low, high = (self.stage.rig.pose(Pose(position=quaternion.Z * height))[1] for height in (0, 1))
+        return high - low
+
     def bind(self, joint: int, sensor: str | None) -> None:
         self._bindings.pop(joint, None)
         if sensor:
@@ -73,7 +83,8 @@ class Puppet:
         if not (self.follows_body and is_take(self._rest.skeleton)):
             return self._rest.skeleton
         tracked |= {anatomy.SEGMENTS[joint] for joint in self._bindings}
-        return clip_from_motion(Motion(1, Pose().rotations[None], np.zeros((1, 3)), tracked)).skeleton
+        still = Motion(1, Pose().rotations[None], np.zeros((1, 3)), tracked, size_of(self._rest.skeleton))
+        return clip_from_motion(still).skeleton
 
     def feed(self, update: Update) -> tuple[Array, Array, Array] | None:
         """The times, local rotations and translations of each new instant, if there is one."""
@@ -90,8 +101,11 @@ class Puppet:
             history.append(dict(self._readings))
 
         rotations, translations = self._unbound(update, len(instants))
+        hand = REFLECTED_TURN if self.stage.left_handed else 1
+        rotations = rotations * hand
         for joint in sorted(self._bindings):
             self._turn(joint, rotations, history)
+        rotations *= hand
         skeleton = self.frame.skeleton
         if update.poses and update.poses[-1].tracked != self._tracked:
             self._tracked = update.poses[-1].tracked

@@ -13,6 +13,7 @@ from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.floor import standing_height
 from kinesuit.motion.humanoid import HumanoidRig, NotHumanoidError
 from kinesuit.motion.humanoid.axes import world_axes
+from kinesuit.motion.humanoid.handedness import REFLECTED_PLACE
 from kinesuit.motion.humanoid.take import from_take, is_take
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
@@ -78,6 +79,10 @@ class Staging:
         floor = np.percentile(motion.positions[:, 2] - standing_height(motion.rotations), 20)
         return replace(stage, shift=-np.array([*motion.positions[0, :2], floor]))
 
+    @property
+    def left_handed(self) -> bool:
+        return bool(self.rig and self.rig.left_handed)
+
     @cached_property
     def axes(self) -> Array:
         """From the file's world to east-north-up."""
@@ -131,7 +136,8 @@ class Staging:
 
     def _unstaged(self, clip: Clip) -> Array:
         world, positions = clip.to_world()
-        return np.hstack([positions, self.skeleton.end_positions(world, positions)])
+        points = np.hstack([positions, self.skeleton.end_positions(world, positions)])
+        return points * REFLECTED_PLACE if self.left_handed else points
 
 
 def _body(clip: Clip) -> list[int]:

@@ -151,7 +151,8 @@ def test_any_subset_gives_a_person_on_the_floor(worn):
     rotations = np.array([pose.rotations for pose in poses])
     assert np.allclose(np.linalg.norm(rotations, axis=-1), 1)
     assert errors(poses, frames, sorted(worn)).max() < 2
-    assert np.allclose([pose.position[2] for pose in poses], standing_height(rotations))
+    aloft = [pose.position[2] for pose in poses] - standing_height(rotations)
+    assert -1e-9 < aloft.min() <= np.median(aloft) < 1e-9
     assert min(degrees(poses, f"{side}_knee_flexion").min() for side in ("left", "right")) > -1
 
 
@@ -178,11 +179,11 @@ def test_a_lunge_carries_the_pelvis_forwards_and_back():
     )
     poses = perform(through((0.6, stride), (0.8, lunge), (0.8, stride), (0.6, STANDING)))
     north = [pose.position[1] for pose in poses]
-    assert 0.3 < max(north) < 0.6
-    assert abs(north[-1]) < 0.1
+    assert 0.3 < max(north) < 0.65
+    assert abs(north[-1]) < 0.12
 
 
-def test_a_walk_goes_forwards_but_stays_near_the_origin():
+def test_a_walk_goes_on_forwards():
     north = [pose.position[1] for pose in perform(walk(12))]
     assert north[round(3 / STEP)] > 0.7
-    assert max(north) <= 1.2
+    assert north[-1] > 10

@@ -11,10 +11,10 @@ import click
 from kinesuit.cli.options.firmware import firmware_options
 from kinesuit.cli.options.values import one_of
 from kinesuit.cli.terminal.observer import TERMINAL
-from kinesuit.motion import STILL_POSES
+from kinesuit.motion import SHORTEST, STANDARD_HEIGHT, STILL_POSES, TALLEST
 from kinesuit.sources.choice import KINDS_IN_WORDS, SourceChoice
 
-_CHOSEN = "source", "firmware", "settings", "pose", "calibrate"
+_CHOSEN = "source", "firmware", "settings", "pose", "calibrate", "height"
 
 
 def _window(text: str) -> tuple[float, float]:
@@ -24,6 +24,15 @@ def _window(text: str) -> tuple[float, float]:
     if not start < end < math.inf:
         raise click.BadParameter("give the first and last second, such as 2:5")
     return start, end
+
+
+def _height(_context: click.Context, _option: click.Parameter, text: str) -> float:
+    match = re.fullmatch(r"\s*(\d+(?:[.,]\d*)?)\s*c?m?\s*", text.lower())
+    number = float(match[1].replace(",", ".")) if match else 0.0
+    metres = number / 100 if number > TALLEST else number
+    if not SHORTEST <= metres <= TALLEST:
+        raise click.BadParameter(f"give metres or centimetres, from {SHORTEST} to {TALLEST} m, such as 168")
+    return metres
 
 
 def source_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -45,10 +54,18 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
         type=_window,
         help="The seconds of a recording in which that pose is held.  [default: its first still seconds]",
     )
+    @click.option(
+        "--height",
+        metavar="HEIGHT",
+        default=str(STANDARD_HEIGHT),
+        show_default=True,
+        callback=_height,
+        help="The wearer's, in metres or centimetres. It scales their path through the room.",
+    )
     @firmware_options
     @functools.wraps(command)
     def with_source(**options: Any) -> None:
-        name, firmware, settings, pose, window = map(options.pop, _CHOSEN)
-        command(source=SourceChoice(name, firmware, settings, pose, window, TERMINAL), **options)
+        name, firmware, settings, pose, window, height = map(options.pop, _CHOSEN)
+        command(source=SourceChoice(name, firmware, settings, pose, window, TERMINAL, height), **options)
 
     return with_source

@@ -4,20 +4,25 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from kinesuit.link.events import Event, Health, Orientations
+from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
 from kinesuit.link.segments import Segment
+from kinesuit.motion import STANDARD_HEIGHT
 from kinesuit.motion.body.calibration import Calibration
 from kinesuit.motion.body.guide import Guide
 from kinesuit.motion.body.parts import SEGMENT_NAMED
 from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.body.tracker import Tracker
 from kinesuit.motion.pose import Pose
+from kinesuit.motion.travel import Travel
 
 
 class BodyModel:
     """A wearer. Given no calibration, it starts by guiding them through one, from the still `pose`."""
 
-    def __init__(self, pose: str = "standing", calibration: Calibration | None = None) -> None:
+    def __init__(
+        self, pose: str = "standing", calibration: Calibration | None = None, height: float = STANDARD_HEIGHT
+    ) -> None:
+        self._travel = Travel(height)
         self._pose = pose
         self._guide = Guide(pose)
         self._tracker = Tracker(calibration) if calibration else None
@@ -41,7 +46,7 @@ class BodyModel:
             self._tracker = Tracker(calibration)
             for segment, health in self._health.items():
                 self._tracker.note(segment, health)
-        return self._tracker.feed(event.time, worn)
+        return self._travel.place(self._tracker.feed(event.time, worn), worn)
 
     def note(self, health: Health) -> None:
         """Learn whether a sensor is there, and how far its heading can be trusted."""
@@ -58,14 +63,18 @@ class BodyModel:
                 poses.append(self.feed(event))
             elif isinstance(event, Health):
                 self.note(event)
+            elif isinstance(event, Takeoff | Landing):
+                self._travel.note(event)
         return poses
 
     def calibrate(self) -> None:
         """Guide the wearer again. A recording cannot follow prompts, so it keeps its calibration."""
         if self._guided:
             self._guide, self._tracker = Guide(self._pose), None
+            self._travel.recentre()
 
     def recentre(self) -> None:
         """Take the way that the wearer faces now as north, and undo any drift between sensors."""
         if self._tracker:
             self._tracker.recentre()
+            self._travel.recentre()

@@ -13,7 +13,6 @@ from kinesuit.motion.body.calibration import Calibration
 from kinesuit.motion.body.drift import Drift
 from kinesuit.motion.body.inference import complete, heading
 from kinesuit.motion.body.parts import ARMS, neighbours, steadiest
-from kinesuit.motion.floor import Footing
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import IDENTITY, Array, X
 
@@ -38,7 +37,6 @@ class Tracker:
         self._heard: dict[Segment, float] = {}
         self._away: set[Segment] = set()
         self._drift = Drift()
-        self._footing = Footing()
         self._pose = Pose(tracked=frozenset())
         self._clock = self._drift_checked = self._relaxed_at = 0.0
         self._slack = np.zeros((len(Segment), 3))
@@ -74,11 +72,11 @@ class Tracker:
         rotations = self._measured(self._corrections)
         complete(rotations, tracked)
         rotations = self._relax(rotations, tracked, bool(lost))
-        self._pose = Pose(time, rotations, self._footing.place(rotations, step), tracked)
+        self._pose = Pose(time, rotations, tracked=tracked)
         return self._pose
 
     def recentre(self) -> None:
-        """Face north at the origin, and straighten each drifting segment whose posture shows its heading."""
+        """Face north, and straighten each drifting segment whose posture shows its heading."""
         tracked = self._pose.tracked
         if not tracked:
             return
@@ -92,7 +90,6 @@ class Tracker:
             if (hanging if segment in ARMS else level) and not self._drift.has_compass(segment):
                 self._corrections[index] -= heading(matrices[index, :, 0]) - common
                 self._drift.reset(segment, self._corrections[index])
-        self._footing = Footing()
 
     def _measured(self, corrections: Array) -> Array:
         half = (corrections - self._facings) / 2

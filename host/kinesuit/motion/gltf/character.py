@@ -30,7 +30,7 @@ class Character:
     def __init__(
         self, skeleton: Skeleton, parts: list[Part], bone_map: Mapping[str, str] | None = None
     ) -> None:
-        self.rig = rig = HumanoidRig.fit(skeleton, bone_map)
+        self.rig = rig = HumanoidRig.fit(skeleton, bone_map, either_hand=False)  # glTF is right-handed
         self._turn = quaternion.to_matrix(rig.axes)
         self.parts = [
             replace(

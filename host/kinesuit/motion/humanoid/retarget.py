@@ -10,6 +10,13 @@ import numpy as np
 from kinesuit.link.segments import Segment, both
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.humanoid.axes import Figure, align, find_up, reference_pose, world_axes
+from kinesuit.motion.humanoid.handedness import (
+    REFLECTED_PLACE,
+    REFLECTED_TURN,
+    is_left_handed,
+    reflected,
+    reflected_skeleton,
+)
 from kinesuit.motion.humanoid.joints import NotHumanoidError, find_joints, has_forelegs
 from kinesuit.motion.pose import Motion, Pose
 from kinesuit.motion.quaternion import Array
@@ -31,9 +38,13 @@ class HumanoidRig:
     """Metres to the unit, such that its legs are as long as the standard body's."""
     relaxed: Array
     """(joints, 4): the local rotations of the joints that no segment turns."""
+    left_handed: bool = False
+    """The file's axes are. Then all of the above describe it with its x axis reversed."""
 
     @classmethod
-    def fit(cls, source: Skeleton | Clip, bone_map: Mapping[str, str] | None = None) -> Self:
+    def fit(
+        cls, source: Skeleton | Clip, bone_map: Mapping[str, str] | None = None, either_hand: bool = True
+    ) -> Self:
         """Raises NotHumanoidError. `bone_map` gives the names of unusual joints, by segment.
 
         A skeleton is enough if it rests in a posture, such as a T or an A. A clip also shows how the hinges
@@ -43,6 +54,8 @@ class HumanoidRig:
         skeleton = replace(clip.skeleton, offsets=np.median(clip.translations, axis=0))
         clip = replace(clip, skeleton=skeleton)
         joints = find_joints(skeleton, bone_map)
+        if left_handed := either_hand and is_left_handed(clip, joints):
+            clip = reflected(clip)
         reference, rest_stands = reference_pose(clip, joints)
         moving = Figure(clip, joints)
         if not bone_map and has_forelegs(skeleton, joints) and not moving.is_upright():
@@ -51,11 +64,11 @@ class HumanoidRig:
         rest_up = quaternion.rotate(alignments[Segment.PELVIS], quaternion.Z) if rest_stands else None
         axes = world_axes(find_up(moving, rest_up))
         scale = (anatomy.THIGH_LENGTH + anatomy.SHANK_LENGTH) / moving.leg_length
-        return cls(skeleton, joints, alignments, axes, scale, reference.rotations[0])
+        return cls(clip.skeleton, joints, alignments, axes, scale, reference.rotations[0], left_handed)
 
     def to_motion(self, clip: Clip) -> Motion:
         """The clip on the standard body, with the file's own origin. A missing segment follows its parent."""
-        figure = Figure(clip, self.joints)
+        figure = Figure(reflected(clip) if self.left_handed else clip, self.joints)
         rotations: dict[Segment, Array] = {}
         for segment in Segment:
             rotations[segment] = (
@@ -67,7 +80,8 @@ class HumanoidRig:
         return Motion(clip.frame_time, np.stack([*rotations.values()], 1), positions, frozenset(self.joints))
 
     def to_clip(self, motion: Motion) -> Clip:
-        return Clip(self.skeleton, motion.frame_time, *self._follow(motion.rotations, motion.positions))
+        skeleton = reflected_skeleton(self.skeleton) if self.left_handed else self.skeleton
+        return Clip(skeleton, motion.frame_time, *self._follow(motion.rotations, motion.positions))
 
     def pose(self, pose: Pose) -> tuple[Array, Array]:
         """The local rotations and translations that put the skeleton in a pose, as `to_world` takes them."""
@@ -83,6 +97,8 @@ class HumanoidRig:
         hips = positions[..., [self.joints[thigh] for thigh in both("thigh")], :].mean(-2)
         root = self.skeleton.lineage(self.joints[Segment.PELVIS])[-1]
         translations[..., root, :] += quaternion.rotate(to_file, pelvis) / self.scale - hips
+        if self.left_handed:
+            return local * REFLECTED_TURN, translations * REFLECTED_PLACE
         return local, translations
 
     @cached_property

@@ -9,7 +9,7 @@ import numpy as np
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion.pose import Motion, Pose, interpolate
-from kinesuit.motion.quaternion import Array
+from kinesuit.motion.quaternion import Array, Z
 
 MOST_FRAMES = 1_300_000
 """About as many as a BVH file of the standard body may hold."""
@@ -29,6 +29,7 @@ class Recorder:
         self._start, self._most = start, most
         self._latest: list[Array] = []
         self._parts: list[tuple[Array, Array]] = []
+        self._size = 1.0
 
     @property
     def duration(self) -> float:
@@ -65,8 +66,20 @@ class Recorder:
                 "Does the recording's clock start at 0?"
             )
         self.add(times, np.array([p.rotations for p in poses]), np.array([p.position for p in poses]))
-        self.poses += len(poses)
+        self.revise(poses, Z)
+        self.poses, self._size = self.poses + len(poses), poses[-1].size
         self.measured.update(segment for pose in poses for segment in pose.tracked)
+
+    def revise(self, poses: Sequence[Pose], up: Array) -> None:
+        """Correct the jumps that these poses look back on. `up` is what a metre's rise adds to a frame."""
+        for times, rises in (pose.hindsight for pose in poses if pose.hindsight):
+            end = self.frames
+            for _, positions in reversed(self._parts):
+                due = (self._start or 0) + np.arange(end - len(positions), end) * self.frame_time
+                positions += np.multiply.outer(np.interp(due, times, rises, 0, 0), up)
+                end -= len(positions)
+                if due[0] < times[0]:
+                    break
 
     def hand_over(self) -> tuple[Array, Array] | None:
         """The rotations and positions of the frames that have settled, if any. It then forgets them."""
@@ -88,4 +101,4 @@ class Recorder:
 
     def motion(self, frames: tuple[Array, Array] | None = None) -> Motion:
         """Of `frames`, or else of `arrays`. A segment is tracked if it ever was."""
-        return Motion(self.frame_time, *(frames or self.arrays()), frozenset(self.measured))
+        return Motion(self.frame_time, *(frames or self.arrays()), frozenset(self.measured), self._size)

@@ -8,6 +8,7 @@ from kinesuit.link.segments import Segment
 from kinesuit.link.settings import Settings
 from kinesuit.motion.body import BodyModel, Calibration, calibrate_recording, guided_movement
 from kinesuit.sim.performer import Performer
+from kinesuit.sim.roaming import outing
 from kinesuit.sim.wearer import VirtualSuit
 from kinesuit.sources.choice import SensorOrigin
 from kinesuit.sources.source import Actor, MotionSource, Mover
@@ -28,12 +29,15 @@ class SimulatedWearer(SensorOrigin):
 
     def open(self, actor: Actor | None = None, ready: bool = False) -> MotionSource:
         choice, suit = self.choice, VirtualSuit()
-        actor = actor or Performer(choice.pose, ready)
+        actor = actor or self._performer(ready)
         calibration = calibration_of(suit, choice.pose, choice.firmware, choice.settings) if ready else None
-        return _ActedSuit(self._wear(suit, actor, {}), actor, choice.pose, calibration)
+        return _ActedSuit(self._wear(suit, actor, {}), actor, choice.pose, calibration, choice.height)
 
     def open_link(self, **settings: str | int | None) -> Link:
-        return self._wear(VirtualSuit(), Performer(self.choice.pose), settings)
+        return self._wear(VirtualSuit(), self._performer(False), settings)
+
+    def _performer(self, ready: bool) -> Performer:
+        return Performer(self.choice.pose, ready)
 
     def _open_head(self, head: Mover | None, detector: str) -> Link:
         return self._wear(VirtualSuit([Segment.HEAD]), head or Performer(), {"detector": detector})
@@ -43,11 +47,19 @@ class SimulatedWearer(SensorOrigin):
         return FedLink(open_firmware(choice.firmware), suit.follow(actor), {**choice.settings, **settings})
 
 
+class RoamingWearer(SimulatedWearer):
+    def _performer(self, ready: bool) -> Performer:
+        return Performer(self.choice.pose, ready, outing())
+
+
 class _ActedSuit(Suit):
     simulated = True
 
-    def __init__(self, link: Link, actor: Actor, pose: str, calibration: Calibration | None) -> None:
-        super().__init__(link, SimulatedWearer.label, pose, calibration)
+    def __init__(
+        self, link: Link, actor: Actor, pose: str, calibration: Calibration | None, height: float
+    ) -> None:
+        super().__init__(link, SimulatedWearer.label, pose, calibration, height)
+        self._height = height
         self._actor, self._still_pose, self._ready = actor, pose, calibration is not None
 
     def calibrate(self) -> None:
@@ -55,5 +67,5 @@ class _ActedSuit(Suit):
         # A lesson asks as it opens, before it has seen whether there is any need.
         if self._health or not self._ready:
             self._actor.calibrate()
-            self._body = BodyModel(self._still_pose)
+            self._body = BodyModel(self._still_pose, height=self._height)
             self._body.follow(self._health.values())

@@ -30,7 +30,9 @@ class StoredSensors(SensorOrigin):
 
     def updates(self, actor: Actor | None = None, ready: bool = False) -> Generator[Update, None, None]:
         opening, events = self._look_ahead()
-        suit = Suit(_Batches(events), self.label, self.choice.pose, self._calibrate(opening))
+        suit = Suit(
+            _Batches(events), self.label, self.choice.pose, self._calibrate(opening), self.choice.height
+        )
         with closing(events):
             yield from follow(suit, itertools.repeat(0.0))
 

@@ -13,6 +13,8 @@ from kinesuit.motion.quaternion import Array
 FIELD_OF_VIEW = math.radians(32)
 NEAR, FAR = 0.05, 500.0
 FOLLOW_SECONDS = 0.35
+MOST_LAG = 0.3
+"""Metres by which the camera may trail a runner."""
 
 
 class View(NamedTuple):
@@ -82,7 +84,8 @@ class OrbitCamera:
 
     def follow(self, position: Array, elapsed: float) -> None:
         """Glide over the floor after `position`, keeping the same height."""
-        self.subject[:2] += (position[:2] - self.subject[:2]) * -math.expm1(-elapsed / FOLLOW_SECONDS)
+        lag = (self.subject[:2] - position[:2]) * math.exp(-elapsed / FOLLOW_SECONDS)
+        self.subject[:2] = position[:2] + lag * MOST_LAG / max(math.hypot(*lag), MOST_LAG)
 
     def view(self, aspect: float) -> View:
         axes = self._axes()

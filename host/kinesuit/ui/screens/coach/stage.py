@@ -17,7 +17,7 @@ from kinesuit.motion.quaternion import Array
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.backdrop import Backdrop
-from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
+from kinesuit.ui.render.camera import FIELD_OF_VIEW, MOST_LAG, OrbitCamera, View
 from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.widgets import Box
 from kinesuit.ui.window import Window
@@ -95,7 +95,8 @@ class Stage:
         share = 1.0 if self._facing is None else -math.expm1(-elapsed / _FOLLOW_SECONDS)
         self._facing = facing * share + (self._facing or 0) * (1 - share)
         wanted = complex(*player.position[:2]) - complex(*expert.position[:2]) / cmath.rect(1, self._turn)
-        self._stray += (wanted - self._stray) * share
+        lag = (self._stray - wanted) * (1 - share)
+        self._stray = wanted + lag * MOST_LAG / max(abs(lag), MOST_LAG)
 
     def draw(
         self,

@@ -11,7 +11,7 @@ from kinesuit.studio.stage import Extent, Staging
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.backdrop import Backdrop
-from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
+from kinesuit.ui.render.camera import FIELD_OF_VIEW, MOST_LAG, OrbitCamera, View
 from kinesuit.ui.render.mesh import loft, sphere
 from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.theme import Colour
@@ -21,8 +21,6 @@ from kinesuit.ui.window import Window
 _BONE = loft([(0, 0, 0, 0), (0.12, 0.85, 0.85, 0), (0.25, 1, 1, 0), (0.95, 0.35, 0.35, 0), (1, 0, 0, 0)], 8)
 _JOINT = sphere(8)
 _THREE_QUARTERS, _SIDE_ON = math.radians(25), math.radians(65)
-_MOST_LAG = 0.3
-"""Metres by which the camera may trail a runner."""
 _PICK_REACH = 18
 
 
@@ -80,10 +78,8 @@ class Viewport:
         camera, (radius, low, high, climbs) = self.camera, self._framing
         camera.follow(centre, self._since_draw)
         self._since_draw = 0
-        lag = camera.subject[:2] - centre[:2]
-        camera.subject[:2] = centre[:2] + lag * _MOST_LAG / max(math.hypot(*lag), _MOST_LAG)
         camera.subject[2] = (low + high) / 2 + (centre[2] if climbs else 0)
-        half = max((high - low) / 2 + 0.2 * radius, (radius + _MOST_LAG) / box.aspect, 0.3)
+        half = max((high - low) / 2 + 0.2 * radius, (radius + MOST_LAG) / box.aspect, 0.3)
         camera.distance = 1.04 * half / math.tan(FIELD_OF_VIEW / 2) + radius / 2
 
         whole, into_box = self._window.hud.box, np.eye(4)
