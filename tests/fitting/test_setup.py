@@ -120,6 +120,17 @@ def test_shaking_places_each_sensor_though_a_thigh_shakes_its_shank(person):
     assert "Shake your left shank." in person.heard
 
 
+def test_placing_one_sensor_leaves_the_others_where_they_are(person):
+    for number, segment in enumerate([m.Segment.HEAD, m.Segment.TRUNK, m.Segment.PELVIS]):
+        person.device.command(m.Configure, m.Setting.SEGMENT, number, segment)
+    Setup(person, person).assign([Segment.LEFT_SHANK])
+    power_cycle(person)
+    stored = [person.device.command(m.Query, m.Setting.SEGMENT, number) for number in range(3)]
+    expected = [m.Segment.HEAD, m.Segment.TRUNK, m.Segment.PELVIS]
+    expected[WORN_ON.index(Segment.LEFT_SHANK)] = m.Segment.LEFT_SHANK
+    assert stored == expected
+
+
 def test_sensors_that_never_keep_still_are_named_and_nothing_is_stored(person, tmp_path):
     person.tremor = 0.2
     with pytest.raises(KinesuitError, match="sensor_0, sensor_1, sensor_2 never kept still"):

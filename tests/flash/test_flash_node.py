@@ -14,7 +14,7 @@ from kinesuit.flash.node_files import compile_node
 from kinesuit.link.device import Device
 from kinesuit.link.ports import Port, find_ports, may_open
 from kinesuit.link.radio.envelope import unseal
-from kinesuit.link.radio.node_config import key_path, load_host_radio
+from kinesuit.link.radio.node_config import key_path, load_host_radio, make_config, merged_config
 from kinesuit.link.transports import SerialPort
 from kinesuit.link.wire import messages as m
 from tests.flash.micropython_board import MicroPythonBoard, desk
@@ -86,6 +86,24 @@ def test_an_espnow_node_calls_under_this_computers_key(board_of, flash):
     radio, mac_size = load_host_radio(), 6
     assert unseal(radio.key, board.air.recv(256)[mac_size:])
     assert radio.addresses == ()
+
+
+def test_flashing_again_keeps_the_radio_and_the_pins_until_they_are_cleared(board_of, flash):
+    board = board_of(ESP32)
+    (file := board.flash / "config.json").write_bytes(before := make_config("espnow", pins=[(18, 19)]))
+    assert "answers as an ESP-NOW node" in flash("--port", board.port)
+    assert file.read_bytes() == before
+    assert "answers as a node on USB" in flash("--port", board.port, "--clear")
+    assert file.read_bytes() == make_config()
+
+
+def test_a_node_takes_only_what_is_given_anew():
+    stored = make_config("wifi", network="Café", password=PASSWORD, host="127.0.0.1", pins=[(18, 19)])
+    radio, repinned = merged_config(stored, make_config(pins=[(4, 5)]), keep_radio=True)
+    assert (radio, json.loads(repinned)) == ("wifi", json.loads(stored) | {"pins": [[4, 5]]})
+    assert merged_config(stored, make_config(), keep_radio=False) == ("usb", make_config(pins=[(18, 19)]))
+    for damaged in (b"", stored[:30], b"\xff", b"[]"):
+        assert merged_config(damaged, make_config(), keep_radio=True) == ("usb", make_config())
 
 
 def test_a_bridge_is_confirmed_as_one(board_of, flash):

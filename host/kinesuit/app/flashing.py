@@ -13,7 +13,7 @@ from kinesuit.flash.handshake import confirm, identify
 from kinesuit.flash.hub import flash_hub
 from kinesuit.flash.node import flash_node
 from kinesuit.link.ports import Port, may_open, remember
-from kinesuit.link.radio.node_config import load_host_radio, make_config
+from kinesuit.link.radio.node_config import load_host_radio, make_config, merged_config
 from kinesuit.link.wire.messages import Board, Capability
 from kinesuit.observer import Observer
 
@@ -38,6 +38,7 @@ class NodeOptions:
     network: str | None = None
     host: str | None = None
     pins: tuple[tuple[int, int], ...] = ()
+    clear: bool = False
 
 
 class FlashUser(Protocol):
@@ -65,11 +66,18 @@ def flash(
     if port and not choice.is_hub:
         if not (port_name or board or may_open(port)):
             _ask_before_opening(port, user)
-        board = flash_node(port, board, radio, _config(radio, options, user), user.say, observer)
+        config, keep_radio = _config(radio, options, user), not (options.radio or radio == "wifi")
+
+        def configure(stored: bytes) -> tuple[str, bytes]:
+            return merged_config(b"" if options.clear else stored, config, keep_radio)
+
+        board, radio = flash_node(port, board, configure, user.say, observer)
         role, next_step = _OUTCOMES[radio]
     else:
         if options != NodeOptions():
-            raise KinesuitError("--radio, --network, --host and --pins are for nodes, and this is a Teensy.")
+            raise KinesuitError(
+                "--radio, --network, --host, --pins and --clear are for nodes, and this is a Teensy."
+            )
         board = _teensy_model(port, board, user)
         with user.watch_build() as show:
             flash_hub(board, user.say, show)

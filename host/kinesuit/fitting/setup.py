@@ -98,7 +98,9 @@ class Setup:
                 f"{len(segments)} segments were named, but there are only {len(unplaced)} sensors."
             )
         self._narrator.wait_until_ready("Placing: strap the sensors on, and stand still.")
-        places = {self._link.locate(name): messages.Segment.NONE for name in self._link.sensors()}
+        # A sensor that is not placed now, even an unplugged one, keeps its segment unless another takes it.
+        taken = self._link.sensors().keys() & {*segments}
+        places = {self._link.locate(name): messages.Segment.NONE for name in taken}
         for segment in asking_order(segments):
             sensor = self._find_shaken(segment, unplaced)
             unplaced.remove(sensor)

@@ -27,23 +27,27 @@ _CHIPS = {
 def flash_node(
     port: Port,
     expected: Board | None,
-    radio: str,
-    config: bytes,
+    configure: Callable[[bytes], tuple[str, bytes]],
     say: Callable[[str], None],
     observer: Observer = NOBODY,
-) -> Board:
-    """Returns what the board proved to be, having restarted it."""
-    files = compile_node() | {CONFIG_NAME: config}
+) -> tuple[Board, str]:
+    """Returns what the board proved to be, and its radio, having restarted it.
+
+    `configure` takes the configuration that the board has, if any, and gives the radio and the new one.
+    """
+    files = compile_node()
     say(f"Looking for MicroPython on {port.name}.")
     try:
         with open_prompt(port.name) as prompt:
             board = _examine(prompt, port, files)
             if expected not in (None, board):
                 raise KinesuitError(f"The board on {port.name} is a {TITLES[board]}, so --board is wrong.")
+            radio, config = configure(prompt.read(CONFIG_NAME))
             if board == Board.PICO2W and radio in ("espnow", "bridge"):
                 raise KinesuitError("A Pico 2 W has no ESP-NOW. Use --radio wifi, or an ESP32.")
             say(f"Copying the firmware to the {TITLES[board]}.")
             _put_entry_aside(prompt, say)
+            prompt.replace(CONFIG_NAME, config)
             # The entry goes last, so a board that is cut off midway stops at its prompt for another try.
             with observer.progress("", len(files)) as advance:
                 for path in [*sorted(files.keys() - {ENTRY}), ENTRY]:
@@ -52,7 +56,7 @@ def flash_node(
                     prompt.write(path, files[path])
                     advance()
             prompt.reset()
-            return board
+            return board, radio
     except NoPromptError as error:
         ways = [
             how_to_install_micropython(b, port.name)

@@ -37,6 +37,16 @@ class BoardPrompt:
     def exists(self, path: str) -> bool:
         return bool(self._transport.fs_exists(path))
 
+    def read(self, path: str) -> bytes:
+        """A small file. Empty if there is none."""
+        return bytes(self.evaluate(f"open({path!r}, 'rb').read(4096)")) if self.exists(path) else b""
+
+    def replace(self, path: str, contents: bytes) -> None:
+        """As `write`, but a cut leaves the old file whole."""
+        if not (self.exists(path) and self._holds(path, contents)):
+            self.write(f"{path}.new", contents)
+            self.evaluate(f"os.rename({path + '.new'!r}, {path!r})")
+
     def write(self, path: str, contents: bytes) -> None:
         """Unless it is there already. It is read back, since the console has no checksum of its own."""
         folders = path.split("/")[:-1]

@@ -25,19 +25,21 @@ def _pins(text: str) -> tuple[int, int]:
 @click.option(
     "--radio",
     type=one_of(*RADIOS),
-    help="How a node reaches this computer. A bridge stays on USB and relays espnow nodes.  [default: usb]",
+    help="How a node reaches this computer. A bridge stays on USB and relays espnow nodes.  "
+    "[default: as the node has it, or usb]",
 )
 @click.option("--network", metavar="NAME", help="The 2.4 GHz Wi-Fi network.  [default: asked]")
 @click.option("--host", metavar="ADDRESS", help="This computer's IPv4 address on it.  [default: asked]")
 @click.option(
     "--pins", type=_pins, multiple=True, metavar="SDA,SCL", help="A node's I2C pins. Repeat for a second bus."
 )
+@click.option("--clear", is_flag=True, help="Forget the radio and the pins that a node has.")
 @click.option("--verbose", is_flag=True, help="Show all that PlatformIO prints.")
 def command(port: str | None, board: str | None, verbose: bool, **node: Any) -> None:
     """Put the firmware on a board, and check that it answers.
 
     A Teensy becomes a hub. An ESP32, ESP32-S3 or Pico 2 W, with MicroPython on it, becomes a node.
-    Calibrations stored on the board are kept.
+    Calibrations and settings stored on the board are kept, and so are a node's radio and pins.
 
     The Wi-Fi password is asked for, or taken from KINESUIT_WIFI_PASSWORD.
     """

@@ -7,6 +7,7 @@ import ipaddress
 import json
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -40,6 +41,11 @@ class HostRadio:
 
 class _Versioned(msgspec.Struct):
     version: int
+
+
+class _Stored(_Versioned):
+    radio: str
+    pins: list[tuple[int, int]] = []
 
 
 class _KeyFile(_Versioned):
@@ -77,6 +83,16 @@ def make_config(
     return json.dumps(config, ensure_ascii=False).encode()  # MicroPython does not join escaped surrogates
 
 
+def merged_config(stored: bytes, new: bytes, keep_radio: bool) -> tuple[str, bytes]:
+    """The radio and the contents for a node that has `stored`. It keeps its pins unless `new` has some."""
+    config = json.loads(new)
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):  # there is none, or the node cannot use it either
+        old = msgspec.json.decode(stored, type=_Stored)
+        if old.version == _VERSION and old.radio in RADIOS:
+            config = (json.loads(stored) if keep_radio else config) | {"pins": config["pins"] or old.pins}
+    return config["radio"], json.dumps(config, ensure_ascii=False).encode()
+
+
 def key_path() -> Path:
     return data_folder() / "radio-key.json"
 
@@ -97,7 +113,7 @@ def load_host_radio() -> HostRadio | None:
         raise KinesuitError(f"Cannot read the radio key {path}: {error.strerror}") from error
     except (ValueError, RecursionError):
         raise KinesuitError(
-            f"The radio key {path} is damaged. Restore it, or delete it and flash each radio node again."
+            f"The radio key {path} is damaged. Restore it, or delete it and flash each node with its --radio."
         ) from None
 
 
