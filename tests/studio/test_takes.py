@@ -71,6 +71,7 @@ def test_a_saved_take_can_be_moved_with_its_sounds(document, tmp_path):
 
 def test_marks_alone_leave_another_tools_file_untouched(document):
     document.path.write_bytes(original := document.path.read_bytes().replace(b"\n", b"\r\n"))
+    document = Document.open(document.path)
     document.add(Milestone(1, "One", "Go."))
     assert document.saves_in_place
     document.save(document.path)
@@ -82,6 +83,28 @@ def test_marks_alone_leave_another_tools_file_untouched(document):
     document.playhead.set_first(9)
     document.trim()
     assert not document.saves_in_place
+
+
+def test_a_save_keeps_any_take_and_marks_but_its_own_last_ones(document, tmp_path):
+    def names():
+        return {path.name.removeprefix(document.path.stem) for path in tmp_path.iterdir()}
+
+    document.add(Milestone(1, "One", "Go."))
+    document.save(document.path)
+    assert names() == {".bvh", ".marks.toml"}
+    frames = len(document.take.clip)
+    for _ in range(2):
+        document.playhead.set_first(9)
+        document.trim()
+        document.save(document.path)
+    assert names() == {".bvh", ".marks.toml", ".earlier-1.bvh", ".earlier-1.marks.toml"}
+    earlier = take_file.read(document.path.with_suffix(".earlier-1.bvh"))
+    assert (len(earlier.clip), summary(earlier)) == (frames, [(1, "One")])
+
+    document.path.write_bytes(b"Another program's")
+    document.save(document.path)
+    assert document.path.with_suffix(".earlier-2.bvh").read_bytes() == b"Another program's"
+    assert len(take_file.read(document.path).clip) == frames - 18
 
 
 def test_a_failed_save_changes_nothing(document, tmp_path):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from kinesuit.app.recording import record_take
+from kinesuit.app.recording import recorded
 from kinesuit.coach import authoring, scoring
 from kinesuit.coach.authoring import trimming
 from kinesuit.coach.authoring.advice import advice_on
@@ -14,6 +14,7 @@ from kinesuit.coach.exercise.library import copy_to_edit, listing, own_file, rem
 from kinesuit.coach.scoring import Score
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.humanoid import load_motion
+from kinesuit.motion.pose import Motion
 from kinesuit.sources.choice import Origin
 
 __all__ = ["add", "check", "copy_to_edit", "export", "find", "listing", "new", "own_file", "remove", "score"]
@@ -31,7 +32,14 @@ def new(
     """Returns it, its file, and the seconds of each repetition in it, if it holds several."""
     authoring.check_name(name)
     _check_unused(library.id_for(name), replace)  # now, and not after the take
-    motion = trimming.trim(record_take(origin, end), start, math.inf if end is None else end)
+    with recorded(origin, end) as take:
+        motion = trimming.trim(take, start, math.inf if end is None else end)
+        return _make(motion, name, kind, start, repetition, replace)
+
+
+def _make(
+    motion: Motion, name: str, kind: str, start: float, repetition: int | None, replace: bool
+) -> tuple[Exercise, Path, list[trimming.Span]]:
     spans = trimming.find_repetitions(motion)
     if repetition:
         if repetition > len(spans):

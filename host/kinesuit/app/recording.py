@@ -3,13 +3,14 @@
 import itertools
 import math
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
+from kinesuit.app.drafts import Draft
 from kinesuit.errors import KinesuitError, explain
 from kinesuit.fitting.stored_calibration import corrected, read_calibration
 from kinesuit.formats.files import check_apart, check_writable
@@ -56,16 +57,27 @@ def save_take(origin: Origin, path: Path, seconds: float | None) -> tuple[float,
     return _follow_growth(path, grow()), len(tracked)
 
 
-def record_take(origin: Origin, seconds: float | None) -> Motion:
-    """In memory, so only for what can be had again."""
+@contextmanager
+def recorded(origin: Origin, seconds: float | None) -> Iterator[Motion]:
+    """A take to make something of. A live one stays on the disk unless the block succeeds."""
     if origin.bvh:
-        return load_motion(origin.bvh)
-    pieces = list(_pieces_of_take(origin, seconds))
-    return replace(
-        pieces[-1],
-        rotations=np.concatenate([piece.rotations for piece in pieces]),
-        positions=np.concatenate([piece.positions for piece in pieces]),
-    )
+        yield load_motion(origin.bvh)
+    elif origin.stored:
+        pieces = list(_pieces_of_take(origin, seconds))
+        rotations = np.concatenate([piece.rotations for piece in pieces])
+        yield replace(
+            pieces[-1], rotations=rotations, positions=np.concatenate([p.positions for p in pieces])
+        )
+    else:
+        with closing(Draft()) as draft:
+            save_take(origin, draft.claim(), seconds)
+            try:
+                yield load_motion(draft.path)
+            except (KinesuitError, OSError) as error:
+                raise KinesuitError(
+                    f"{explain(error)}\nThe take is kept. Use --source {draft.path}"
+                ) from error
+            draft.delete()
 
 
 def _pieces_of_take(origin: Origin, seconds: float | None) -> Generator[Motion, None, None]:

@@ -42,10 +42,10 @@ def in_pieces(items: Iterable[_Item], most: int, seconds: float = math.inf) -> I
 class GrowingFile:
     """It grows by whole pieces. Until the first, nothing changes on the disk; the rest is as `replacing`."""
 
-    def __init__(self, path: Path, *, private: bool = False, companions: Sequence[Path] = ()) -> None:
+    def __init__(self, path: Path, *, companions: Sequence[Path] = ()) -> None:
         check_writable(path)
         self.path, self.size = path, 0
-        self._private, self._companions = private, companions
+        self._companions = companions
         self._file: io.FileIO | None = None
         self._head = b""
         self._closing = threading.Event()
@@ -55,7 +55,7 @@ class GrowingFile:
     def append(self, piece: bytes, head: bytes = b"") -> None:
         """`head` is the file's start as it should then read. Its length never changes."""
         if not self.size:
-            with replacing(self.path, private=self._private, companions=self._companions) as scratch:
+            with replacing(self.path, companions=self._companions) as scratch:
                 scratch.write_bytes(head + piece)
             self._open(head)
             return

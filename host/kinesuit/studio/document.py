@@ -31,6 +31,7 @@ class Document:
         self._start = 0
         self._on_disk = take if path else None
         self._wrote_clip = False
+        self._stamp = path and take_file.stamp(path)
         self._undo: list[_Version] = []
         self._redo: list[_Version] = []
 
@@ -145,9 +146,14 @@ class Document:
             self._show(*self._redo.pop())
 
     def save(self, path: Path) -> None:
-        marks_only = path == self.path and self._clip_is_on_disk and path.exists()
-        self.take = self._on_disk = take_file.write(path, self.take, marks_only=marks_only)
-        self.path, self.selected = path, None
+        """Whatever is there is kept under another name, unless this document is simply being saved again."""
+        as_left = path == self.path and take_file.stamp(path) == self._stamp
+        marks_only = as_left and self._clip_is_on_disk
+        keep_earlier = not (as_left and self.saves_in_place)
+        self.take = self._on_disk = take_file.write(
+            path, self.take, marks_only=marks_only, keep_earlier=keep_earlier
+        )
+        self.path, self.selected, self._stamp = path, None, take_file.stamp(path)
         self._wrote_clip |= not marks_only
 
     def discard(self) -> None:

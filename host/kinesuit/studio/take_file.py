@@ -12,10 +12,11 @@ from msgspec import Struct, to_builtins
 from kinesuit.coach.exercise.table import MOST_MILESTONES, Name, Seconds, TimedPosture, id_for
 from kinesuit.errors import KinesuitError, naming
 from kinesuit.formats.fields import check, checked, file_name, number, tables, version
-from kinesuit.formats.files import replacing
+from kinesuit.formats.files import replacing, set_aside
 from kinesuit.formats.toml_file import read_toml
 from kinesuit.formats.toml_writer import as_toml
 from kinesuit.motion import bvh
+from kinesuit.motion.bvh import marks_path
 from kinesuit.studio.take import MOST_SOUNDS, Mark, MarkedTake, Sound
 
 FORMAT = 1
@@ -38,10 +39,6 @@ class _Marks(Struct):
     milestone: Annotated[list[TimedPosture], tables(MOST_MILESTONES)] = []
 
 
-def marks_path(path: Path) -> Path:
-    return path.with_suffix(".marks.toml")
-
-
 def read(path: Path) -> MarkedTake:
     take = MarkedTake(bvh.read(path))
     if not marks_path(path).exists():
@@ -51,21 +48,29 @@ def read(path: Path) -> MarkedTake:
         return take.adding(*_read_marks(marks, path.parent, take.clip.duration))
 
 
-def write(path: Path, take: MarkedTake, *, marks_only: bool = False) -> MarkedTake:
+def write(path: Path, take: MarkedTake, *, marks_only: bool = False, keep_earlier: bool = True) -> MarkedTake:
     """Returns the take with its sounds in their new places. A failure leaves an older take whole."""
     marks = (_copied(mark, path) if isinstance(mark, Sound) else mark for mark in take.marks)
     take = replace(take, marks=tuple(marks))
     if not take.marks:
         if not marks_only:
-            bvh.write(path, take.clip)
+            bvh.write(path, take.clip, keep_earlier=keep_earlier)
+        if keep_earlier:
+            set_aside([marks_path(path)])
         marks_path(path).unlink(missing_ok=True)
         return take
-    with replacing(marks_path(path)) as scratch:
+    with replacing(marks_path(path), keep_earlier=keep_earlier) as scratch:
         values = to_builtins(_marks_of(take, path.parent))
         scratch.write_text(as_toml(marks_path(path), values, _COMMENTS), encoding="utf-8")
         if not marks_only:
-            bvh.write(path, take.clip)
+            bvh.write(path, take.clip, keep_earlier=keep_earlier)
     return take
+
+
+def stamp(path: Path) -> list[tuple[int, int] | None]:
+    """It changes when anything writes the take or its marks."""
+    states = (file.stat() if file.exists() else None for file in (path, marks_path(path)))
+    return [state and (state.st_mtime_ns, state.st_size) for state in states]
 
 
 def _copied(sound: Sound, take_path: Path) -> Sound:

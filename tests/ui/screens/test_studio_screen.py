@@ -9,7 +9,8 @@ import soundfile
 from arcade import key
 from PIL import Image
 
-from kinesuit.coach.exercise import library
+from kinesuit.app.drafts import Draft
+from kinesuit.coach.exercise import Milestone, library
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
 from kinesuit.motion import bvh, humanoid
@@ -18,6 +19,7 @@ from kinesuit.sources.source import Playback, Update
 from kinesuit.sources.suit import Suit
 from kinesuit.studio import take_file
 from kinesuit.studio.document import Document
+from kinesuit.studio.take import MarkedTake
 from kinesuit.ui.audio import sound
 from kinesuit.ui.screens.studio.screen import StudioScreen
 from tests.motion.figures import degrees_apart, squat, turn
@@ -201,6 +203,35 @@ def test_a_take_is_kept_elsewhere_when_the_data_folder_refuses_it(
     window.on_update(0)
     assert recording.rescued.is_relative_to(tmp_path)
     assert bvh.read(recording.rescued).duration == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_take_that_was_left_is_offered_and_its_draft_goes_once_it_is_saved(window, tmp_path, home):
+    left = Draft()
+    take_file.write(left.claim(), MarkedTake(lizard(), (Milestone(1, "One", "Go."),)))
+    screen = studio(window, None)
+    screen.filing.offer_recovery()
+    assert not screen.desk.dialog  # another studio still has it
+    left.close()
+    screen.filing.offer_recovery()
+    screen.desk.attempt(screen.desk.dialog.answers["Recover"])
+    wait_for(lambda: screen.desk.clear, lambda: screen.update(0))
+    document = screen.workshop.document
+    assert (document.unsaved, len(document.take.clip), len(document.take.marks)) == (True, len(lizard()), 1)
+    assert left.path.exists()
+    document.save(tmp_path / "found.bvh")
+    wait_for(lambda: not left.path.exists(), lambda: screen.update(0))
+    window.back()
+    window.on_update(0)
+    assert list((home / "takes").iterdir()) == []
+
+
+def test_a_draft_that_the_user_saves_to_is_theirs(window, recording, home):
+    recording.update(99)
+    wait_for(lambda: list(home.glob("takes/unsaved*.bvh")), lambda: recording.update(0))
+    recording.workshop.document.save(path := next(home.glob("takes/unsaved*.bvh")))
+    window.back()
+    window.on_update(0)
+    assert bvh.read(path).duration == pytest.approx(squat().duration, abs=0.01)
 
 
 def test_a_bad_file_is_named_in_the_dialog_and_the_take_stays(window, tmp_path):

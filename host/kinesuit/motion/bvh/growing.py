@@ -20,9 +20,9 @@ _COUNT_WIDTH = 8
 class GrowingBvh:
     """Each piece has the same joints, of which only roots travel. Their rotation orders may change."""
 
-    def __init__(self, path: Path, *, private: bool = False) -> None:
+    def __init__(self, path: Path) -> None:
         self.path, self.frames = path, 0
-        self._file = GrowingFile(path, private=private, companions=[marks_path(path)])
+        self._file = GrowingFile(path, companions=[marks_path(path)])
         self._layout: Layout | None = None
 
     def append(self, clip: Clip) -> None:

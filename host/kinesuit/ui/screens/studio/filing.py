@@ -1,11 +1,14 @@
 """Opening and saving, and the questions that keep a take from being lost."""
 
+import time
 from functools import partial
 from pathlib import Path
 
 from kinesuit.app import studio
+from kinesuit.app.drafts import Draft, left_behind
 from kinesuit.coach.exercise import Kind
 from kinesuit.errors import KinesuitError
+from kinesuit.formats.files import notices
 from kinesuit.formats.words import counted
 from kinesuit.studio.document import Document
 from kinesuit.ui.screens.studio.asking.browser import Browser
@@ -58,7 +61,7 @@ class Filing:
 
     def save_as(self, then: Action = lambda: None) -> None:
         def chosen(path: Path) -> None:
-            where = f"It is already in {path.parent}."
+            where = f"The one that is in {path.parent} will be kept under another name."
             self._unless_taken(path.exists(), path.name, where, partial(self._save, then, path))
 
         self._workshop.document.require_take()
@@ -76,13 +79,25 @@ class Filing:
         entries = [Entry("Name"), Entry("Kind", kinds[0], options=kinds)]
         self._desk.ask(Form("Save as an exercise", entries, "Save", self._name_exercise, note))
 
-    def _open(self, path: Path) -> None:
+    def offer_recovery(self) -> None:
+        """Of the newest take that was left unsaved."""
+        if not (drafts := left_behind()):
+            return
+        draft, older = drafts[0], f" There are {len(drafts)} in {drafts[0].path.parent}." * (len(drafts) > 1)
+        when = time.strftime("%Y-%m-%d at %H:%M", time.localtime(draft.path.stat().st_mtime))
+        answers = {"Recover": partial(self._open, draft.path, draft)}
+        self._desk.ask(Question("Recover an unsaved take?", f"It was left on {when}.{older}", answers))
+
+    def _open(self, path: Path, draft: Draft | None = None) -> None:
         def load() -> tuple[Document, list[str]]:
-            document = Document.open(path)
+            document = studio.recover(draft) if draft else Document.open(path)
             return document, speaker.load_all(document.take.sounds)
 
         def show(loaded: tuple[Document, list[str]]) -> None:
-            self.folder = path.parent
+            if draft:
+                self._workshop.keeper.adopt(loaded[0], draft)
+            else:
+                self.folder = path.parent
             self._workshop.show(loaded[0], speaker)
             self._desk.say(" ".join(loaded[1]), problem=True)
 
@@ -92,13 +107,15 @@ class Filing:
     def _save(self, then: Action, path: Path) -> None:
         workshop = self._workshop
 
-        def write() -> None:
-            workshop.document.save(path)
+        def write() -> list[str]:
+            with notices() as said:
+                workshop.document.save(path)
             workshop.speaker.load_all(workshop.document.take.sounds)
+            return said
 
-        def done(_: None) -> None:
+        def done(said: list[str]) -> None:
             self.folder = path.parent
-            self._desk.say(f"Saved {path}")
+            self._desk.say(". ".join([f"Saved {path}", *said]))
             then()
 
         self._desk.work(f"Saving {path.name}", write, done)
@@ -110,7 +127,8 @@ class Filing:
         taken = studio.has_exercise(name)
         write = partial(studio.save_exercise, self._workshop.document, name, Kind(kind.lower()), taken)
         start = partial(self._desk.work, f"Making {name}", write, done)
-        self._unless_taken(taken, name, "You already have an exercise of that name.", start)
+        words = "You already have an exercise of that name. Its file will be kept under another."
+        self._unless_taken(taken, name, words, start)
 
     def _unless_taken(self, taken: bool, name: str, words: str, write: Action) -> None:
         if taken:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from arcade import key
 
-from kinesuit.app.studio import rescue
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.source import MotionSource
 from kinesuit.studio.document import Document
@@ -93,7 +92,7 @@ class StudioScreen(Screen):
         self.desk.close()
         self.desk.attempt(self.workshop.stop_recording)
         self.workshop.close()
-        self.rescued = rescue(self.workshop.document)
+        self.rescued = self.workshop.keeper.close(self.workshop.document, self.workshop.live)
 
     def draw(self, hud: Hud) -> None:
         workshop, tools, width = self.workshop, self.controls, hud.box.width - 2 * MARGIN
@@ -177,6 +176,8 @@ def launch(window: Window, source: SourceChoice, file: Path | None = None) -> It
         if live:
             screen.workshop.feed = screen.workshop.open_source()
             screen.workshop.go_live()
+        if not file:
+            screen.filing.offer_recovery()
         yield screen
     finally:
         screen.workshop.close()

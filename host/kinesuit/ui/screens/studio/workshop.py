@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
+from kinesuit.app.studio import Keeper
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.skeleton import Clip
@@ -38,7 +39,7 @@ class Workshop:
         self.is_live = False
         self._open_source = open_source
         self._sources = ExitStack()
-        self.speaker = Speaker()
+        self.speaker, self.keeper = Speaker(), Keeper(document)
         self.show(document, self.speaker)
 
     @property
@@ -75,6 +76,8 @@ class Workshop:
             if self.recording and elapsed > _STALL_SECONDS:
                 self._follow(self.feed, 0)
             self._follow(self.feed, elapsed)
+        if problem := self.keeper.follow(self.document, self.live):
+            self.desk.say(problem, problem=True)
         self.document.playhead.advance(elapsed)
         self.speaker.follow(self.document.take.sounds, self.document.playhead)
 
