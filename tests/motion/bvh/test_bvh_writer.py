@@ -96,3 +96,52 @@ def test_a_broken_clip_leaves_the_old_file(path):
     with pytest.raises(KinesuitError, match="not numbers"):
         bvh.write(path, one_joint(np.full((1, 4), np.nan), "ZXY"))
     assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ["Tête", "Tàte"]),
+        ("shift_jis", ["ボーン", "マ頭"]),
+        ("gbk", ["头", "聽颈"]),
+        ("utf-8", ["Tête", "頭"]),
+    ],
+)
+def test_names_are_saved_back_in_whatever_encoding_they_came(path, encoding, names):
+    bvh.write(path, humanoid.clip_from_motion(squat()))
+    spelt = [name.encode(encoding) for name in names]
+    path.write_bytes(path.read_bytes().replace(b"Head", spelt[0]).replace(b"Spine", spelt[1]))
+    clip = bvh.read(path)
+    assert "\ufffd" not in "".join(clip.skeleton.names).encode().decode()
+    bvh.write(copy := path.with_name("copy.bvh"), clip[1:])
+    assert all(b"JOINT %s\n" % name in copy.read_bytes() for name in spelt)
+
+
+def test_a_take_that_grows_is_the_same_as_one_written_whole(path):
+    spin = one_joint(np.array([turn(Y + 0.01 * X, angle) for angle in range(0, 900, 9)]), "ZYX")
+    bvh.write(whole := path.with_name("whole.bvh"), spin)
+    with bvh.GrowingBvh(path) as file:
+        for first in range(0, len(spin), 7):
+            file.append(spin[first : first + 7])
+    assert path.read_bytes().split() == whole.read_bytes().split()
+
+
+def test_a_sensor_that_joins_a_growing_take_late_is_marked_as_measured(path):
+    motion = tumbling()
+    with bvh.GrowingBvh(path) as file:
+        for frames, tracked in ((slice(10), {"head"}), (slice(10, None), {"head", "trunk"})):
+            file.append(humanoid.clip_from_motion(replace(motion, tracked=frozenset(tracked)))[frames])
+    saved = humanoid.load_motion(path)
+    assert saved.tracked == {"head", "trunk"}
+    assert degrees_apart(saved.rotations, motion.rotations).max() < 1e-3
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_MEGABYTES", 0.012), ("MAX_JOINT_FRAMES", 300)])
+def test_a_take_stops_growing_while_it_still_opens(path, monkeypatch, limit, value):
+    monkeypatch.setattr(bvh.reader, limit, value)
+    clip = humanoid.clip_from_motion(squat())
+    with pytest.raises(KinesuitError, match="reached the limit"), bvh.GrowingBvh(path) as file:
+        for first in range(0, len(clip), 5):
+            file.append(clip[first : first + 5])
+    assert len(bvh.read(path)) == 20

@@ -39,14 +39,14 @@ class _Results:
                 self.orientations += len(event.quaternions)
                 for sensor, (w, x, y, z) in event.quaternions.items():
                     self._table += f"{event.time:.6f},{sensor},{w:.6f},{x:.6f},{y:.6f},{z:.6f}\n".encode()
+                if event.time - self._written_at >= _PIECE_SECONDS:
+                    self._written_at = event.time
+                    self.write()
             elif isinstance(event, Takeoff):
                 self.end_jump()
                 self._takeoff = event
             elif isinstance(event, Landing):
                 self.end_jump(event)
-        if events[-1].time - self._written_at >= _PIECE_SECONDS:
-            self._written_at = events[-1].time
-            self.write()
 
     def end_jump(self, landing: Landing | None = None) -> None:
         if takeoff := self._takeoff:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from string import whitespace
 
 import numpy as np
 
@@ -63,7 +64,7 @@ class _Words:
         for self.line, text in lines:
             started = started or bool(_START.match(text))
             if started and not text.lstrip().startswith(("#", "//")):
-                yield from (match[0].strip() for match in _WORD.finditer(text))
+                yield from (match[0].strip(whitespace) for match in _WORD.finditer(text))
         if not started:
             raise KinesuitError("it has no HIERARCHY line, so it is not BVH saved as UTF-8 or ASCII text")
 
@@ -84,12 +85,12 @@ def read_hierarchy(lines: Iterator[tuple[int, str]]) -> tuple[Skeleton, list[lis
     ends: list[_Node] = []
     inside: list[int] = []
     while (word := words.take()).lower() != "motion":
-        keyword, *name = word.split(maxsplit=1)
+        keyword, *name = re.split(r"[ \t]+" if FOREIGN_BYTE.search(word) else r"\s+", word, maxsplit=1)
         match keyword.lower():
             case "hierarchy" if not inside:
                 pass
             case "root" | "joint" if inside or keyword.lower() == "root":
-                joints.append(_Node(name[0] if name else "Joint", inside[-1] if inside else NO_PARENT))
+                joints.append(_Node("".join(name) or "Joint", inside[-1] if inside else NO_PARENT))
                 inside.append(len(joints) - 1)
                 _expect(words, "{")
             case "end" | "endsite" if inside:
