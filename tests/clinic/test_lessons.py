@@ -52,6 +52,13 @@ def test_each_repetition_is_listed_with_its_time_and_marks_and_is_stored(coach, 
     assert store.attempts.count(store.players.named("Guest")) == 3
 
 
+def test_an_option_changes_only_itself_of_what_is_prescribed(store, player):
+    store.programmes.add(player, programme(prescribed("hamstring-curl", side="left", level="Gentle", sets=3)))
+    plan = Pupil(store, player, False).requested(Request("hamstring-curl", repetitions=2)).plan
+    assert (plan.exercise.side, plan.fixed_side, plan.exercise.levels[0].name) == ("left", True, "Gentle")
+    assert plan.total == 6
+
+
 def test_standing_still_completes_nothing(coach, store, patient):
     assert coach(STANDING, "--player", "Zoë")["repetitions"] == []
     assert [due.done for due in store.due(patient, simulated=True)] == [0]

@@ -17,7 +17,7 @@ from kinesuit.coach.student import Student
 from kinesuit.errors import KinesuitError
 from kinesuit.sources.choice import Origin, SourceChoice
 from kinesuit.sources.feed import Feed
-from kinesuit.sources.source import follow
+from kinesuit.sources.source import Update, follow
 
 FIRST_EXERCISE = "double-leg-squat"
 
@@ -74,7 +74,7 @@ class Pupil:
         exercise, limits = replace(written.at_level(level), sets=sets, repetitions=repetitions), self.limits()
         if side and exercise.side not in (side, None):
             exercise = exercise.mirrored()
-        plan = Plan(exercise, both_sides=side is None, fixed_side=bool(side and limits), limits=limits)
+        plan = Plan(exercise, both_sides=side is None, fixed_side=bool(side), limits=limits)
         return Assignment(written, level, plan)
 
     def prescribed(self, due: Due) -> Assignment:
@@ -88,10 +88,21 @@ class Pupil:
         side = Side(request.side) if request.side in ("left", "right") else None
         named = [item for item in self.due() if wanted in (None, item.prescription.exercise.id)]
         due = [item for item in named if side in (None, item.prescription.side)]
-        if due and not (request.level or request.sets or request.repetitions):
-            assignment = self.prescribed(min(due, key=lambda item: not item.pending))
+        first = min(due, key=lambda item: not item.pending, default=None)
+        if first and not (request.level or request.sets or request.repetitions):
+            assignment = self.prescribed(first)
+        elif first:
+            item = first.prescription
+            level = item.exercise.level_named(request.level) if request.level else item.level
+            sets, repetitions = request.sets or item.sets, request.repetitions or item.repetitions
+            item = replace(item, level=level, sets=sets, repetitions=repetitions)
+            both = {d.prescription.side for d in due if d.prescription.exercise.id == item.exercise.id} == {
+                *Side
+            }
+            plan = Plan(item.tailored(), both_sides=both, fixed_side=not both, limits=self.limits())
+            assignment = Assignment(item.exercise, level, plan, None if both else item)
         else:
-            written = named[0].prescription.exercise if named else library.load(wanted or FIRST_EXERCISE)
+            written = library.load(wanted or FIRST_EXERCISE)
             level = written.level_named(request.level) if request.level else self.level_for(written)[1]
             counts = request.sets or written.sets, request.repetitions or written.repetitions
             assignment = self.chosen(written, level, side, *counts)
@@ -148,9 +159,12 @@ class Session:
     """Starts a recording again."""
     onlooker: Callable[[Lesson | None], None] = lambda _: None
     """Shows the lesson to a simulated wearer."""
+    afterwards: Callable[[Update], None] | None = None
+    """Keeps watch on the limits, in the rest that follows a lesson."""
     _played: bool = False
 
     def feed_for_lesson(self) -> Feed:
+        self.afterwards = None
         if self.rewind and self._played:
             self.feed = self.rewind()
         self._played = True
@@ -159,7 +173,9 @@ class Session:
     def idle(self, elapsed: float) -> None:
         """Keep up with the source between lessons."""
         self._played = True
-        self.feed.advance(elapsed)
+        update = self.feed.advance(elapsed)
+        if self.afterwards:
+            self.afterwards(update)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from kinesuit.coach.authoring import suggestions
 from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.log import Breach
 from kinesuit.coach.scoring import shape
+from kinesuit.coach.scoring.reference import LEAST_TRAVEL
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.angles import ANGLES, joint_angles
 from kinesuit.motion.making import stance
@@ -64,6 +65,9 @@ def within(limits: Ranges, exercise: Exercise) -> Exercise:
     share, motion = share_within(limits, exercise)
     if share == 1:
         return exercise
+    shrunk = joint_angles(motion.rotations)
+    if max(np.ptp(shrunk[key.name]) for key in exercise.key_angles) < LEAST_TRAVEL:
+        raise KinesuitError(f"Within the allowed range, {exercise.name} would be too small to count.")
     angles = suggestions.seen_angles(exercise.motion)
     steps = [0, *(round(milestone.time / shape.STEP) for milestone in exercise.milestones)]
     milestones = (

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from harness import rehab
 from kinesuit.coach import phrases
 from kinesuit.coach.authoring import make_exercise
-from kinesuit.coach.exercise import Kind, library
+from kinesuit.coach.exercise import KeyAngle, Kind, library
 from kinesuit.coach.lesson import Phase
 from kinesuit.coach.lesson.script import IDLE_SECONDS
 from kinesuit.link.segments import Segment
@@ -17,6 +17,7 @@ from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.body.parts import ARMS
 from kinesuit.motion.humanoid import load_motion
 from kinesuit.motion.making.mirror import mirror_pose
+from kinesuit.motion.pose import Pose
 from kinesuit.sources.source import Update
 from tests.coach.classroom import LUNGE, SQUAT, Classroom, deepest, down_and_up, open_room, plan_of
 
@@ -67,7 +68,7 @@ def test_not_coming_all_the_way_back_still_counts_and_is_named():
     "legs",
     [
         [(1, 1), (0.4, 0.8), (0.4, 1), (1.5, 0)],
-        [(1, 0.5), (3, 0.5), (1, 1), (1, 0.6), (3, 0.6), (1, 0)],
+        [(1, 0.5), (3, 0.5), (1, 1), (1, 0.6), (3, 0.6), (1, 0.45), (3, 0.45), (1, 0)],
         [(12, 1), (20, 1), (12, 0)],
     ],
     ids=["a bounce", "rests on the way", "very slow"],
@@ -113,6 +114,20 @@ def test_the_arms_of_a_squat_may_be_anywhere():
     pose.rotations[[anatomy.INDEX[arm] for arm in ARMS]] = quaternion.about(quaternion.Y, 2.5)
     (made,) = open_room().move(down_and_up(), pose).repetitions
     assert (made.score.form > 97, made.score.findings) == (True, ())
+
+
+def test_a_squat_whose_arms_are_judged_is_still_counted_by_its_legs():
+    squat, pose = library.load(SQUAT), deepest()
+    judged = replace(squat, key_angles=(*squat.key_angles, KeyAngle("left_shoulder_elevation", 0.5, 0.5)))
+    pose.rotations[[anatomy.INDEX[arm] for arm in ARMS]] = quaternion.IDENTITY
+    (made,) = Classroom(replace(plan_of(), exercise=judged)).move(down_and_up(), pose).repetitions
+    assert made.score.findings[0].angle == "left_shoulder_elevation"
+
+
+def test_raising_the_arms_forward_and_overhead_is_no_side_raise():
+    pose = Pose()
+    pose.rotations[[anatomy.INDEX[arm] for arm in ARMS]] = quaternion.about(quaternion.X, 2.95)
+    assert counts(open_room("side-arm-raise").move(down_and_up(), pose)) == (0, 0)
 
 
 def test_sides_may_alternate_and_each_has_its_own_count():

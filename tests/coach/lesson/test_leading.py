@@ -76,6 +76,26 @@ def test_the_expert_changes_to_the_players_side_and_then_asks_for_the_other():
     ]
 
 
+@pytest.mark.parametrize(("asked", "done"), [("warrior-one", "warrior-two"), ("warrior-two", "warrior-one")])
+def test_another_posture_is_not_counted(asked, done):
+    other = library.load(done).motion
+    room = Classroom(plan_of(asked), lambda lesson: other.pose_at(lesson.expert_time))
+    assert room.finish() == []
+
+
+@pytest.mark.parametrize("name", ["triangle", "warrior-two", "tai-chi-opening"])
+def test_the_wrong_side_is_named_and_not_counted(name):
+    room = Classroom(plan_of(name, fixed_side=True), lambda lesson: mirror_pose(copying(lesson)))
+    assert (room.finish(), room.lesson.partial, room.said[-1]) == ([], 0, phrases.WRONG_SIDE)
+
+
+def test_only_rounds_that_count_are_counted_aloud():
+    room = Classroom(
+        plan_of("chair", repetitions=2), lambda lesson: copying(lesson) if lesson.tally.turns else Pose()
+    )
+    assert (len(room.finish()), room.said[-1]) == (1, "One.")
+
+
 def test_space_ends_a_hold_which_then_does_not_count_as_held():
     room = Classroom(plan_of("chair"))
     lesson = room.until(lambda lesson: lesson.run and lesson.run.holding and lesson.run.index == 1)

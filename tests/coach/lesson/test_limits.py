@@ -7,6 +7,7 @@ from kinesuit.coach.exercise import library
 from kinesuit.coach.lesson import Phase
 from kinesuit.coach.limits import tightest, within
 from kinesuit.coach.log import Log
+from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.angles import joint_angles
@@ -34,9 +35,9 @@ def test_a_breach_is_given_out_at_once_and_its_peak_follows():
     assert len(room.move([(1, 0), *down_and_up()]).log.breaches) == 2
 
 
-@pytest.mark.parametrize("phase", [Phase.WATCH, Phase.REST, Phase.PAUSED])
+@pytest.mark.parametrize("phase", [Phase.WATCH, Phase.REST, Phase.PAUSED, Phase.DONE])
 def test_it_holds_outside_the_repetitions_of_another_exercise(phase):
-    room = Classroom(plan_of("side-arm-raise", sets=2, watch=True, limits=KNEE))
+    room = Classroom(plan_of("side-arm-raise", sets=1 + (phase is Phase.REST), watch=True, limits=KNEE))
     lesson = room.until(lambda lesson: lesson.phase is (Phase.READY if phase is Phase.PAUSED else phase))
     if phase is Phase.PAUSED:
         lesson.toggle_pause()
@@ -74,6 +75,11 @@ def test_the_words_shrink_with_the_movement():
     assert salute.milestones[1].description == "Raise your arms, only as far as I do."
     assert all(speech.clip_for(milestone.description) for milestone in salute.milestones)
     assert within(KNEE, library.load("upward-salute")) is library.load("upward-salute")
+
+
+def test_an_exercise_that_a_limit_leaves_too_small_is_refused_and_not_blamed_on_the_sensors():
+    with pytest.raises(KinesuitError, match="too small to count"):
+        within(read_ranges("leg out to the side up to 9"), library.load("side-leg-raise"))
 
 
 def test_the_tightest_of_several_ranges_holds():

@@ -19,8 +19,10 @@ _STILL = 0.02
 _SETTLING = 0.02 * STEP
 """At each tick. The posture in which the player rests may change, if it does so slowly."""
 _BACK, _BACK_SECONDS = 0.3, 0.25
-_HALF_BACK, _HALF_BACK_SECONDS = 0.5, 2.0
 """A player who has come back to within that share of how far they went, and stops that long, has finished."""
+_HALF_BACK = 0.5
+"""That much will do if no more poses will come."""
+_FAR_BEYOND, _WELL_ON = 1.3, 0.7
 _BRIEFEST = 0.3
 """Seconds that the legs spend beyond half way. A smaller movement must take longer, in proportion, which
 leaves out the flick of a knee in a step or a hop."""
@@ -39,6 +41,8 @@ class Movement:
 
     start: Moment
     furthest: Moment
+    telling: Moment
+    """The furthest, unless that is so far past the expert's that it no longer shows the way taken."""
     end: float
     seconds_out: float
     """Spent beyond half of its own way."""
@@ -74,7 +78,7 @@ class RepetitionCounter:
         if not (self._start and self._furthest and self._back):
             self._await(now)
             return None
-        self._path.append(now[:2])
+        self._path.append(now)
         furthest, back = self._furthest, self._back
         turn = max(TURN * furthest.progress, 0.8 * self._noticed)
         if min(furthest.progress, now.progress) - back.progress >= turn:
@@ -83,25 +87,24 @@ class RepetitionCounter:
             self._furthest = self._back = now
         elif now.progress < back.progress - _STILL:
             self._back = now
-        elif time - back.time >= self._patience():
+        elif time - back.time >= _BACK_SECONDS and self._left() <= _BACK:
             return self._end(now)
         return None
 
     def finish(self) -> Movement | None:
         """When no more poses will come. A movement that never came back is partial."""
-        return self._end(self._back, came_back=self._patience() < math.inf) if self._back else None
+        return self._end(self._back, came_back=self._left() <= _HALF_BACK) if self._back else None
 
     def recognises(self, movement: Movement) -> bool:
-        start, furthest = movement.start.angles, movement.furthest.angles
-        made = self._way.progress(furthest) - self._way.progress(start)
-        return bool(made >= 0.8 * self._noticed) and self._way.resembles(
-            start, furthest, self._seen, self._one_sided
-        )
+        start, postures = movement.start.angles, (movement.furthest.angles, movement.telling.angles)
+        made = self._way.progress(postures[0]) - self._way.progress(start)
+        alike = (self._way.resembles(start, posture, self._seen, self._one_sided) for posture in postures)
+        return bool(made >= 0.8 * self._noticed) and all(alike)
 
     def _begin(self, start: Moment | None) -> None:
         self._start, self._lowest = start, start.progress if start else math.inf
         self._furthest = self._back = None
-        self._path: list[tuple[float, float]] = []
+        self._path: list[Moment] = []
 
     def _await(self, now: Moment) -> None:
         self._lowest = min(self._lowest + _SETTLING, now.progress)
@@ -110,21 +113,22 @@ class RepetitionCounter:
         elif now.progress - self._lowest >= max(0.8 * self._noticed, TURN * now.progress):
             self._furthest = self._back = now
 
-    def _patience(self) -> float:
-        """How long the player may stop before the movement is over."""
+    def _left(self) -> float:
+        """The share of the way back that is still to come."""
         assert self._furthest and self._back
         rest = max(self._lowest, 0) if self._lowest < _HALF_BACK * self._furthest.progress else 0
-        left = (self._back.progress - rest) / max(self._furthest.progress - rest, _STILL)
-        return _BACK_SECONDS if left <= _BACK else _HALF_BACK_SECONDS if left <= _HALF_BACK else math.inf
+        return (self._back.progress - rest) / max(self._furthest.progress - rest, _STILL)
 
     def _end(self, last: Moment, came_back: bool = True) -> Movement | None:
         assert self._start and self._furthest
         depth = self._furthest.progress
-        out = [time for time, progress in self._path if progress > (depth + self._lowest) / 2]
+        out = [moment.time for moment in self._path if moment.progress > (depth + self._lowest) / 2]
         far_enough = min(depth, self._way.share(self._furthest.angles, self._chief)) >= COUNTS
         start = self._start._replace(time=self.began)
         seconds = min(max(out, default=0), last.time) - min(out, default=0)
-        movement = Movement(start, self._furthest, last.time, seconds, came_back and far_enough)
+        on_the_way = (moment for moment in self._path if depth > _FAR_BEYOND and moment.progress > _WELL_ON)
+        telling = next(on_the_way, self._furthest)
+        movement = Movement(start, self._furthest, telling, last.time, seconds, came_back and far_enough)
         self._begin(last)
         flick = came_back and seconds * min(depth, 1) < _BRIEFEST and (self._way.leading & joints.LEGS).any()
         return movement if depth >= self._noticed and not flick and self.recognises(movement) else None

@@ -48,16 +48,19 @@ class Lesson(Script):
         return self.run.time_at(self.run.clock + self._clock - self._ticked) if self.run else 0.0
 
     def advance(self, update: Update) -> list[Event]:
-        """Call with every update. Events caused by `skip` and `toggle_pause` come with the next."""
+        """Call with every update, even when it is done: the limits are still watched.
+
+        Events caused by `skip` and `toggle_pause` come with the next.
+        """
         prompt, poses = update.prompt.text if update.prompt else "", update.poses
         # With every sensor gone there are no poses to say so.
         absent = {health.sensor for health in update.sensors if not health.present}
         if not poses and self._worn and self._worn <= absent:
             poses = [replace(self._pose, tracked=frozenset())]
         for pose in poses:
-            if self.phase is not Phase.DONE and not prompt:
+            if not prompt:
                 self._follow(pose)
-        if update.finished:
+        if update.finished and self.phase is not Phase.DONE:
             return self.finish()
         if self.phase is not Phase.DONE:
             if update.link_fault and not self._link_fault and self._script:
@@ -75,6 +78,7 @@ class Lesson(Script):
         elif self.phase is Phase.PERFORM and self.run and not self.self_paced:
             self._end_round(self.run)
         self._interrupt(Phase.DONE, None)
+        self.watch.publish()
         return self._news()
 
     def skip(self) -> None:
@@ -101,8 +105,6 @@ class Lesson(Script):
         return self.self_paced and self.phase not in (Phase.CALIBRATE, Phase.PAUSED, Phase.DONE)
 
     def _news(self) -> list[Event]:
-        if self.phase is Phase.DONE:
-            self.watch.publish()
         unmeasured = self.log.unmeasured or (self.phase is Phase.PERFORM and not self.reference.measurable)
         unchecked = tuple(dict.fromkeys(self.log.unchecked + self.watch.unchecked))
         if (log := Log(unmeasured, self.partial, unchecked, self.watch.breaches)) != self.log:
@@ -132,7 +134,7 @@ class Lesson(Script):
                 self._interrupt(Phase.READY, self._teach())
             return
         self.lost = self._worn - pose.tracked
-        if self.lost & before.tracked and self._script:
+        if self.lost & before.tracked and self._script and self.phase is not Phase.DONE:
             self._events.append(Chime.WARNING)
             self._interrupt(Phase.PAUSED, self._resume(), phrases.SENSOR_LOST)
         elif pose.tracked > self._worn and not self._busy:

@@ -19,7 +19,8 @@ from kinesuit.motion.making.recorder import Recorder
 from kinesuit.motion.pose import Motion, Pose
 
 _LONGEST_REPETITION = 300.0
-_PLAINLY = 0.4
+_PLAINLY, _BENEFIT = 0.4, 15
+"""The other side is taken to be meant if it has this share of the faults, or this much more form."""
 _BEHIND, _AHEAD = 1.5, 0.6
 """Seconds by which a player who is led may differ from the expert without being corrected."""
 
@@ -98,7 +99,7 @@ class Marker:
         if not whole:
             return Seen(sides[0], start, motion, None) if any(f.share for f in followed.values()) else None
         scores = {n: score(self.references[n].exercise, motion, False, run.anchors) for n in whole}
-        side = max(whole, key=lambda n: scores[n].form + 5 * (n == sides[0]))
+        side = max(whole, key=lambda n: scores[n].form + _BENEFIT * (n == sides[0]))
         return Seen(side, start, motion, scores[side], missed=followed[side].missed)
 
     def _motion(self, start: float, end: float) -> Motion:

@@ -48,12 +48,17 @@ class Tally:
         self.set_number = sets + 1
         self.side = 0
         """An index into `Plan.taught`."""
-        self._turns = [turns, 0][: plan.sides]
+        self._turns, self._counted = [turns, 0][: plan.sides], [turns, 0]
 
     @property
     def turns(self) -> int:
         """In this set, on this side."""
-        return self._turns[self.side % self._plan.sides]
+        return self._turns[self._slot(self.side)]
+
+    @property
+    def counted(self) -> int:
+        """Of those turns."""
+        return self._counted[self._slot(self.side)]
 
     @property
     def side_over(self) -> bool:
@@ -72,18 +77,27 @@ class Tally:
         return any(self._turns) and not self.turns
 
     def allows(self, side: int) -> bool:
-        return not (side and self._plan.fixed_side) and self._turns[side % self._plan.sides] < self._wanted
+        return not (side and self._plan.fixed_side) and self._turns[self._slot(side)] < self._wanted
 
     def take_turn(self, side: int) -> None:
         self.side = side
-        self._turns[side % self._plan.sides] += 1
+        self._counted[self._slot(side)] += 1
+        self.pass_turn()
+
+    def pass_turn(self) -> None:
+        self._turns[self._slot(self.side)] += 1
 
     def give_up(self) -> None:
-        self._turns[self.side % self._plan.sides] = self._wanted
+        self._turns[self._slot(self.side)] = self._wanted
 
     def move_on(self) -> None:
         """To the other side, or to the next set."""
         if self.set_over:
             self.set_number += 1
-            self._turns = [0] * self._plan.sides
-        self.side ^= self._plan.sides - 1
+            self._turns, self._counted = [0] * self._plan.sides, [0, 0]
+        if self._plan.sides == 2:
+            self.side = 1 - self.side
+
+    def _slot(self, side: int) -> int:
+        """Where only one side is asked for, either fills the same count."""
+        return side if self._plan.sides == 2 else 0

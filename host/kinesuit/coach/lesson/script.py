@@ -178,20 +178,19 @@ class Script:
                 self._narrator.correct(self.feedback.advice)
 
     def _sides(self) -> list[int]:
-        """Those that the player may be taking, the taught one first."""
-        side, seen = self.tally.side, (n for n, r in enumerate(self._marker.references) if r.measurable)
-        return [side, *(n for n in seen if n != side and (self.self_paced or self.tally.allows(n)))]
+        """Those that the sensors could see the player take, the taught one first."""
+        seen = (side for side, reference in enumerate(self._marker.references) if reference.measurable)
+        return sorted(seen, key=lambda side: side != self.tally.side)
 
     def _end_round(self, run: Run) -> None:
-        side = self.tally.side
         if not self.reference.measurable:
-            self.tally.take_turn(side)
+            self.tally.pass_turn()
             return
         seen = self._marker.end_round(run, self._sides())
         if not seen:
             self._refuse(phrases.NOT_FOLLOWED)
         if not (seen and self._take(seen)):
-            self.tally.take_turn(side)
+            self.tally.pass_turn()
 
     def _take(self, seen: Seen) -> bool:
         """Whether it counts."""
@@ -207,7 +206,7 @@ class Script:
         self.latest = Repetition(self.exercise, set_number, start, seen.motion, seen.score, seen.missed)
         self.repetitions.append(self.latest)
         self._events.append(self.latest)
-        self._say_now(phrases.number(self.tally.turns))
+        self._say_now(phrases.number(self.tally.counted))
         if seen.score.findings and not self.tally.side_over:
             self._narrator.correct(chief_advice(seen.score))
         return True

@@ -21,7 +21,7 @@ LONG_HOLD = 5.0
 _TORSO = frozenset({Segment.PELVIS, Segment.TRUNK})
 _LEADS = 0.5
 """An angle leads the movement if it travels this share of the way that the furthest key angle does."""
-_LEAST_TRAVEL = math.radians(10)
+LEAST_TRAVEL = math.radians(10)
 _LEEWAY = round(0.3 / shape.STEP)
 """Steps. People's joints do not keep in step as the expert's do, and between postures that is no fault."""
 _AT_ITS_FURTHEST = 0.85
@@ -45,12 +45,13 @@ class Reference:
         self.key = joints.named([key.name for key in exercise.key_angles])
 
         whole = joints.angles_of(self.rotations)
-        far = max(np.ptp(whole, axis=0)[self.key].max() * _LEADS, _LEAST_TRAVEL)
-        leading = self.key & (np.ptp(whole, axis=0) >= far)
+        # A squat whose arms are judged too is still counted by its legs.
+        first = joints.named([exercise.key_angles[0].name])
+        counting = self.key & (joints.MIDLINE | (joints.ARMS if (first & joints.ARMS).any() else joints.LEGS))
+        far = max(np.ptp(whole, axis=0)[counting].max() * _LEADS, LEAST_TRAVEL)
+        leading = counting & (np.ptp(whole, axis=0) >= far)
         # Where limbs move, the trunk merely follows, unless it is the first key angle.
-        follows = (
-            joints.MIDLINE & ~joints.named([exercise.key_angles[0].name]) & (leading & ~joints.MIDLINE).any()
-        )
+        follows = joints.MIDLINE & ~first & (leading & ~joints.MIDLINE).any()
         self.self_paced = bool(
             exercise.kind is Kind.REHABILITATION
             and max(milestone.hold for milestone in exercise.milestones) < LONG_HOLD
@@ -59,7 +60,9 @@ class Reference:
         )
         """Otherwise it is a hold or a flow, which the expert leads."""
         travel = np.ptp(self.angles, axis=0) * ~follows
-        self.leading = self.key & self.seen & (travel >= (far if self.self_paced else _LEAST_TRAVEL))
+        self.leading = self.seen & (
+            counting & (travel >= far) if self.self_paced else self.key & (travel >= LEAST_TRAVEL)
+        )
         """The angles by which these sensors follow the movement. A thigh's can stand in for a knee's."""
         if not self.leading.any():
             self.leading = joints.POSTURE & joints.limbs_of(leading) & self.seen & (travel >= far)

@@ -66,6 +66,7 @@ class SummaryScreen(Screen):
             self._go_on(self._next)
 
     def close(self) -> None:
+        self._session.afterwards = None
         self._voice.stop()
 
     def draw(self, hud: Hud) -> None:
