@@ -47,6 +47,9 @@ class Person(Link):
 
     wait_until_ready = say
 
+    def keep_going(self):
+        pass
+
     def show_progress(self, share, note):
         assert 0 <= share <= 1
 

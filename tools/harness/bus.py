@@ -28,6 +28,12 @@ def time_error(sample: RawSample) -> float:
     return (sample.time - sample.gyro[0] / _RAMP) % 1 - 0.5
 
 
+def calibrated_field(sensor: int) -> messages.Calibration:
+    """What `kinesuit setup` would find of the modelled QMC6309."""
+    turn = (0, 1, 0, 1, 0, 0, 0, 0, -1)
+    return messages.Calibration(0, sensor, (0, 0, 0), (0, 0, 0), (1, 1, 1), (0.01, 0, 0), turn)
+
+
 class Watch:
     """The host's end of a rig, without threads."""
 
@@ -45,11 +51,15 @@ class Watch:
         return [event for frame in frames for event in self._interpreter.interpret(frame)]
 
 
-def measure_suit(kind: type[Chip], seconds: float, settling: float = _SETTLING_SECONDS) -> dict[str, float]:
-    suit = WiredSuit(dict.fromkeys(range(_SENSORS), (kind, telling_the_time)), lis2mdl=kind is not Mpu9250)
+def measure_suit(
+    kind: type[Chip], seconds: float, settling: float = _SETTLING_SECONDS, qmc6309: bool = False
+) -> dict[str, float]:
+    sensors = dict.fromkeys(range(_SENSORS), (kind, telling_the_time))
+    suit = WiredSuit(sensors, lis2mdl=kind is not Mpu9250 and not qmc6309, qmc6309=qmc6309)
     with Rig("hub", [suit.bus]) as rig:
         watch = Watch(rig)
         watch.send(messages.Configure(0, messages.Setting.RAW, 0, 1))
+        watch.send(*map(calibrated_field, sensors if qmc6309 else ()))
         watch.run(settling)
         start, bus_time = rig.now, rig.bus_time
         events = watch.run(seconds)

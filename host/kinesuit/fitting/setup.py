@@ -24,6 +24,9 @@ _SILENT_SECONDS = 5.0
 
 
 class SetupNarrator(Protocol):
+    """Any call may raise, to stop the set-up. `keep_going` is called all through a step."""
+
+    def keep_going(self) -> None: ...
     def say(self, text: str) -> None: ...
     def wait_until_ready(self, instruction: str) -> None: ...
     def show_progress(self, share: float, note: str) -> None: ...
@@ -152,6 +155,7 @@ class Setup:
         self._link.events()
         start, heard = None, time.monotonic()
         while time.monotonic() - heard < _SILENT_SECONDS:
+            self._narrator.keep_going()
             samples = [event for event in self._link.events(0.1) if isinstance(event, RawSample)]
             if samples:
                 start = samples[0].time if start is None else start

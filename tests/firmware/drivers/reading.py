@@ -4,7 +4,7 @@ import numpy as np
 
 from harness.bus import telling_the_time, time_error
 from kinesuit import Health, RawSample
-from kinesuit.link.wire.messages import Calibration, Counters, Hello
+from kinesuit.link.wire.messages import Counters, Hello
 from kinesuit.sim.chips.icm42688 import Icm42688, Icm42688v
 from kinesuit.sim.chips.icm45686 import Icm45605, Icm45686
 from kinesuit.sim.chips.lsm6 import Lsm6dso, Lsm6dsr, Lsm6dsv, Lsm6dsv32x
@@ -25,11 +25,6 @@ def chip_name(kind):
 
 def suit_of(kinds, **options):
     return WiredSuit({number: (kind, telling_the_time) for number, kind in kinds.items()}, **options)
-
-
-def calibrated_field(number):
-    """What `kinesuit setup` would find of the modelled QMC6309."""
-    return Calibration(0, number, (0, 0, 0), (0, 0, 0), (1, 1, 1), (0.01, 0, 0), (0, 1, 0, 1, 0, 0, 0, 0, -1))
 
 
 def samples_of(events, number=0):

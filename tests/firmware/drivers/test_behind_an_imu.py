@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from harness.bus import telling_the_time
+from harness.bus import calibrated_field, telling_the_time
 from kinesuit import Orientations
 from kinesuit.link.wire.messages import Configure, Reset, ResetKind, Setting
 from kinesuit.sim.chips.bus import BusOutcome, I2cBus
@@ -18,7 +18,6 @@ from tests.firmware.drivers.reading import (
     ask,
     assert_sound,
     assert_unbroken,
-    calibrated_field,
     samples_of,
     suit_of,
 )

@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from harness.bus import Watch, telling_the_time
+from harness.bus import Watch, calibrated_field, telling_the_time
 from kinesuit import RawSample
 from kinesuit.link.wire.messages import Configure, Setting
 from kinesuit.sim.chips.bus import I2cBus
@@ -12,7 +12,7 @@ from kinesuit.sim.chips.magnetometers import Qmc6309
 from kinesuit.sim.chips.mpu import Mpu6050
 from kinesuit.sim.chips.rig import Rig
 from tests.firmware.bench import TOOLS, of_type
-from tests.firmware.drivers.reading import IMUS, calibrated_field, suit_of
+from tests.firmware.drivers.reading import IMUS, suit_of
 
 
 class Stranger(Mpu6050):

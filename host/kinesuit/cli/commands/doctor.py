@@ -1,8 +1,8 @@
 import click
 
+from kinesuit import app
 from kinesuit.cli.options.source import source_options
 from kinesuit.cli.options.values import SECONDS
-from kinesuit.link.settings import RAW_FOR_SETUP
 from kinesuit.sources.choice import SourceChoice
 
 
@@ -13,6 +13,5 @@ def command(source: SourceChoice, seconds: float | None) -> None:
     """Show each sensor's chip, rate, loss, noise and faults, live."""
     from kinesuit.cli.terminal.doctor_table import watch
 
-    origin = source.find()
-    with origin.open_link(raw=RAW_FOR_SETUP) as link:
-        watch(link, origin.label, seconds)
+    with app.fitting.examine(source) as doctor:
+        watch(doctor, seconds)

@@ -31,7 +31,7 @@ def command(steps: tuple[str, ...], source: str | None, segments: list[Segment] 
     """
     from kinesuit.cli.terminal.setup_narrator import TerminalNarrator
 
-    def ask(usual: Iterable[Segment]) -> list[Segment]:
+    def ask(usual: Iterable[Segment], _sensors: int) -> list[Segment]:
         question = "\nThe segments that they will be worn on, with commas between"
         return segments or click.prompt(question, ", ".join(usual) or None, value_proc=_segments)
 

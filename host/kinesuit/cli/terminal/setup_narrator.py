@@ -9,6 +9,9 @@ class TerminalNarrator:
     def __init__(self) -> None:
         self._bar = ""
 
+    def keep_going(self) -> None:
+        """Ctrl-C needs no help."""
+
     def say(self, text: str) -> None:
         click.echo("\n" * bool(self._bar) + text)
         self._bar = ""

@@ -38,12 +38,18 @@ class Activity:
 
 class MenuScreen(Screen):
     def __init__(
-        self, window: Window, store: Store, activities: Sequence[Activity], source_note: str
+        self,
+        window: Window,
+        store: Store,
+        activities: Sequence[Activity],
+        source_note: str,
+        tools: Sequence[Activity] = (),
     ) -> None:
         super().__init__(window)
         self.player: Player | None = None
         self.problem = ""
         self._store, self._activities, self._source_note = store, activities, source_note
+        self._tools = tools
         self._opened = ExitStack()
         self._starting: Activity | None = None
         self._returned = True
@@ -73,10 +79,14 @@ class MenuScreen(Screen):
         column = hud.box.place(1180, 640).place(560, 620, across=0, down=0)
         hud.text("Kinesuit", (column.x, column.y + 36), 72, bold=True)
         hud.text(self._source_note, (column.x + 4, column.y + 98), theme.SMALL, theme.WARNING, limit=900)
-        rows = Box(column.x, column.y + 128, column.width, 392).rows(len(self._activities), 12)
+        rows = Box(column.x, column.y + 120, column.width, 354).rows(len(self._activities), 8)
         for row, activity in zip(rows, self._activities, strict=True):
             if self.controls.card(row, activity.name, activity.description):
                 self._starting = activity
+        places = Box(column.x, column.y + 482, column.width, 44).columns(len(self._tools), 8)
+        for place, tool in zip(places, self._tools, strict=True):
+            if self.controls.button(place, tool.name, 20):
+                self._starting = tool
         who, leave = column.place(420, 56, 0, 1), column.place(128, 56, 1, 1)
         if self.controls.button(
             who, f"Player: {self.player.name}" if self.player else "Add or choose a player"
@@ -137,7 +147,11 @@ def open_menu(window: Window, source: SourceChoice) -> MenuScreen:
         ),
         Activity("Mirror", "See yourself move, and check your sensors", lambda _: launch("mirror")),
     ]
+    tools = [
+        Activity("Set up the suit", "", lambda _: launch("suit.setup")),
+        Activity("Doctor", "", lambda _: launch("suit.doctor")),
+    ]
     origin = source.find(or_simulate=True)
     unasked = origin.simulated and not source.name
     note = "No suit was found. Until you plug one in, a simulated wearer plays." if unasked else origin.label
-    return MenuScreen(window, Store(), activities, note)
+    return MenuScreen(window, Store(), activities, note, tools)

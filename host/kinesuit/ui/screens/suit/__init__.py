@@ -1,0 +1,1 @@
+"""The screens for the suit itself: setting it up, and the doctor."""
