@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define KS_VERSION 1U
-#define KS_FIRMWARE_REVISION 1U
+#define KS_FIRMWARE_REVISION 2U
 #define KS_MAX_FRAME_SIZE 250U
 #define KS_MAX_SENSORS 16U
 #define KS_MAX_AVERAGE_WINDOW 100U

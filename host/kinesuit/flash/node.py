@@ -13,7 +13,7 @@ from kinesuit.link.radio.node_config import CONFIG_NAME
 from kinesuit.link.wire.messages import Board
 from kinesuit.observer import NOBODY, Observer
 
-OLDEST_MICROPYTHON = (1, 27)
+OLDEST_MICROPYTHON = (1, 27)  # before it, setting the rate of ESP-NOW fails
 
 _KEPT_ENTRY = "main_before_kinesuit.py"
 # What follows the chip's name is its package or its memory, as in ESP32-PICO-D4 and ESP32-S3-FN8.

@@ -7,7 +7,7 @@ from struct import Struct
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 VERSION = 1
-FIRMWARE_REVISION = 1
+FIRMWARE_REVISION = 2
 MAX_FRAME_SIZE = 250
 MAX_SENSORS = 16
 MAX_AVERAGE_WINDOW = 100
