@@ -77,6 +77,11 @@ def test_exact_stamps_are_left_alone_whatever_is_missing(lost):
     assert np.array_equal(read(stamps), stamps)
 
 
+def test_a_logger_that_records_now_and_then_keeps_its_gaps():
+    stamps = np.arange(COUNT) / 200 + np.arange(COUNT) // 200 * 4
+    assert np.array_equal(read(stamps), stamps)
+
+
 def test_a_clock_that_wanders_is_followed():
     times = np.linspace(0.00999, 0.01001, 10 * COUNT).cumsum()
     assert np.ptp(read(in_bursts(5)(times)) - times) < 0.005

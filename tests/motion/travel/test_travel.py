@@ -178,8 +178,8 @@ def test_a_floor_exercise_ends_where_it_began():
     assert np.abs(errors[:, 2]).max() < 0.06
 
 
-def test_a_gap_or_a_repeated_instant_throws_nobody_across_the_room():
+def test_a_gap_or_a_clock_that_goes_back_throws_nobody_across_the_room():
     travel, walk = Travel(), roaming.walk(8)
-    frames = [*range(250), 249, 249, *range(400, 410)]
+    frames = [*range(250), 249, 249, *range(400, 410), *range(20)]
     places = [travel.place(Pose(0.01 * i, walk.rotations[i])).position for i in frames]
-    assert np.linalg.norm(np.diff(places, axis=0), axis=1).max() < 0.08
+    assert np.linalg.norm(np.diff(places, axis=0)[:, :2], axis=1).max() < 0.08

@@ -17,6 +17,7 @@ _FEWEST = 30
 _SPAN = 500
 """Samples: many bursts, and yet too few for a chip's clock to wander."""
 _MARGINS_A_WINDOW = 6
+_SHORTEST_PERIOD, _LONGEST_PAUSE = 0.0009, 0.25
 _EVEN = 0.02
 """The share of a period by which steps may differ and be left as they are."""
 
@@ -76,8 +77,9 @@ def _evened(stamps: Array) -> Array:
 
 def _is_misstamped(stamps: Array, period: float) -> bool:
     steps = np.diff(stamps)
-    if np.percentile(steps, 30) < period / 4:
-        return True
+    if (within := np.percentile(steps, 30)) < period / 4:
+        # A logger that records now and then makes bursts too, but at a rate that a chip could have.
+        return bool(within < _SHORTEST_PERIOD or np.median(steps[steps >= period]) < _LONGEST_PAUSE)
     # Exact stamps with samples lost at random are uneven too, but their error grows with the stretch.
     lag = min(50, len(stamps) // 3)
     short = np.ptp(np.percentile(steps, [5, 95]))

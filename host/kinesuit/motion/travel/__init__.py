@@ -10,10 +10,9 @@ import numpy as np
 
 from kinesuit.link.events import Landing, Takeoff
 from kinesuit.link.segments import LIMBS, Segment, Side, both
-from kinesuit.motion import STANDARD_HEIGHT, floor, quaternion
+from kinesuit.motion import STANDARD_HEIGHT, floor
 from kinesuit.motion.anatomy import FEET, SEGMENTS, SHANK_LENGTH, THIGH_LENGTH, THIGHS
 from kinesuit.motion.pose import ALL_SEGMENTS, Pose
-from kinesuit.motion.quaternion import Array
 from kinesuit.motion.travel.extremities import HANDS, lay_flat, ramp, roll_feet
 from kinesuit.motion.travel.flight import Flight
 from kinesuit.motion.travel.footing import Footing
@@ -74,7 +73,10 @@ class Travel:
         `fresh` are the sensors that have just reported. A leg that is half new would seem to twitch, so the
         body moves on when all of both have.
         """
-        seconds = max(pose.time - self._pose.time, 0.0) if self._pose else math.inf
+        elapsed = pose.time - self._pose.time if self._pose else math.inf
+        seconds = (
+            math.inf if elapsed < -_LONGEST_STEP else max(elapsed, 0.0)
+        )  # a clock that has started again
         self._awaited.difference_update(fresh)
         if self._pose and self._awaited and seconds < _LONGEST_WAIT:
             rotations, kept = (
@@ -95,10 +97,19 @@ class Travel:
         if seconds > _LONGEST_STEP:
             self._flight = Flight(self._size)
             self._footing = Footing(self._pelvis + complex(east, north), self._size)
+            self._past.clear()
             seconds, self._lag = 0.0, 0j
-        support = self._support(points, centre, seconds)
-        self._cross_floor(pose, points, quaternion.to_matrix(rotations[FEET]), centre, seconds)
-        reach = max(map(math.dist, points[THIGHS].tolist(), points[FEET].tolist())) / _LEG_LENGTH
+        standing = max((floor.CLEARANCE - points[:, 2]).tolist())
+        self._seat.watch(points, centre, seconds)
+        if not self._seat.taken:
+            self._seat_height = standing
+        self._footing.watch(points, rotations, centre, standing, seconds)
+        self._cross_floor(pose, complex(east, north), seconds)
+        rows, support = points.tolist(), max(standing, self._seat_height)
+        reach = (
+            max(math.dist(rows[hip], rows[ankle]) for hip, ankle in zip(THIGHS, FEET, strict=True))
+            / _LEG_LENGTH
+        )
         height = self._flight.advance(pose.time, seconds, support + up, reach) - up
         if (takeoff := self._flight.launch(pose.tracked >= _BOTH_FEET)) is not None and self._has_legs(pose):
             self._leave_floor(takeoff)
@@ -119,17 +130,8 @@ class Travel:
         self._lag += self._footing.place - place
         self._footing.carry(place, leap)
 
-    def _support(self, points: Array, centre: Array, seconds: float) -> float:
-        """The height at which the floor or a seat holds the pelvis."""
-        standing = float((floor.CLEARANCE - points[:, 2]).max())
-        self._seat.watch(points, centre, seconds)
-        if not self._seat.taken:
-            self._seat_height = standing
-        return max(standing, self._seat_height)
-
-    def _cross_floor(self, pose: Pose, points: Array, soles: Array, centre: Array, seconds: float) -> None:
-        footing, from_pelvis = self._footing, complex(centre[0], centre[1])
-        footing.watch(points, soles, centre, seconds)
+    def _cross_floor(self, pose: Pose, from_pelvis: complex, seconds: float) -> None:
+        footing = self._footing
         self._lag *= math.exp(-seconds / _CATCH_UP_SECONDS)
         if self._seat.taken or not self._has_legs(pose):
             footing.carry(self._pelvis + from_pelvis - self._lag)

@@ -21,7 +21,8 @@ _KNEE_DOWN, _KNEE_UP = 0.06, 0.12
 
 def ramp(value: float, low: float, high: float) -> float:
     """0 at `low` and 1 at `high`, whichever is greater."""
-    return min(max((value - low) / (high - low), 0.0), 1.0)
+    share = (value - low) / (high - low)
+    return 0.0 if share < 0 else 1.0 if share > 1 else share
 
 
 def pitch_of(rotation: Array) -> float:

@@ -22,6 +22,8 @@ _MOST_DISAGREEMENT = 4.0
 _TORSO_ODDS = 5.0
 """Likewise. A torso is heavy, so a heel slides on the floor and a back does not."""
 _NO_SAY = 8.0
+_CLEAR = 0.25
+"""Metres up, at which a part need not be watched."""
 _PACE_SECONDS, _SURGE_SECONDS, _MOMENTUM_SECONDS = 0.015, 0.015, 0.025
 
 _MIDSTANCE, _BENEATH, _OUTSTRETCHED = 0.07, 0.1, 0.25
@@ -47,7 +49,7 @@ _LIMBS = *anatomy.FEET, *anatomy.SHANKS, *HANDS
 _CLEARANCE = floor.CLEARANCE.tolist()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Part:
     joint: int
     offset: complex = 0j
@@ -81,27 +83,32 @@ class Footing:
         self.paced = 0j
         """How far the planted parts say that it has come, believed or not."""
         self._gravity = GRAVITY / size
-        self._parts = [_Part(joint) for joint in (*_LIMBS, *_TORSO)]
+        self._all = [_Part(joint) for joint in (*_LIMBS, *_TORSO)]
+        self._parts: list[_Part] = []
+        """The feet, and whatever else is near the floor."""
         self._centre_height = 1.0
-        self._fresh = True
 
-    def watch(self, points: Array, soles: Array, centre: Array, seconds: float) -> None:
-        """Take in the body's `floor.points`, its feet's rotation matrices and its centre of mass."""
-        rows = (points - centre).tolist()
-        ground = min(row[2] - clearance for row, clearance in zip(rows, _CLEARANCE, strict=True))
-        self._centre_height = max(-ground, 0.3)
-        feet = dict(zip(anatomy.FEET, soles.tolist(), strict=True))
-        for part in self._parts:
+    def watch(
+        self, points: Array, rotations: Array, centre: Array, pelvis_height: float, seconds: float
+    ) -> None:
+        """Take in the body's `floor.points` and centre of mass, when it touches the floor at that height."""
+        rows, (east, north, up) = points.tolist(), centre.tolist()
+        self._centre_height = max(up + pelvis_height, 0.3)
+        watched, self._parts = self._parts, []
+        for part in self._all:
             x, y, z = rows[part.joint]
-            part.height, rolled = z - _CLEARANCE[part.joint] - ground, 0j
-            if axes := feet.get(part.joint):
-                part.height = min(part.height, rows[_JOINTS + part.joint][2] - ground)
-                rolled = _roll(part, axes)
+            part.height, rolled = z + pelvis_height - _CLEARANCE[part.joint], 0j
+            if part.joint in anatomy.FEET:
+                part.height = min(part.height, rows[_JOINTS + part.joint][2] + pelvis_height)
+                rolled = _roll(part, rotations[part.joint])
+            elif part.height > _CLEAR:
+                continue
+            offset = complex(x - east, y - north)
+            if part not in watched:
+                part.offset, part.spot, part.pace, rolled = offset, self.place + offset, self.velocity, 0j
             part.touched = (part.touched + seconds) * (part.height < _TOUCHING)
-            if self._fresh:
-                part.offset, part.spot, rolled = complex(x, y), self.place + complex(x, y), 0j
-            part.move(complex(x, y), rolled, seconds)
-        self._fresh = False
+            part.move(offset, rolled, seconds)
+            self._parts.append(part)
 
     def stride(self, seconds: float) -> None:
         """Move on, carried by what is planted."""
@@ -176,10 +183,11 @@ class Footing:
         return lean * max(1 - _SOLE / (abs(lean) or 1), 0) / self._centre_height
 
 
-def _roll(foot: _Part, axes: list[list[float]]) -> complex:
+def _roll(foot: _Part, rotation: Array) -> complex:
     """How far the ankle has been carried by the foot's turning on its heel or its ball."""
-    (_, ahead_x, up_x), (_, ahead_y, up_y), (_, toes_up, _) = axes
-    ahead, down = complex(ahead_x, ahead_y), -complex(up_x, up_y)
+    w, x, y, z = rotation.tolist()
+    ahead, toes_up = complex(2 * (x * y - w * z), 1 - 2 * (x * x + z * z)), 2 * (y * z + w * x)
+    down = -2 * complex(x * z + w * y, y * z - w * x)
     pivot = _BALL * ramp(toes_up, 0, -0.15) + _HEEL * ramp(toes_up, 0, 0.15)
     (was_ahead, was_down), foot.sole = foot.sole, (ahead, down)
     return pivot * (was_ahead - ahead) + anatomy.ANKLE_HEIGHT * (was_down - down)

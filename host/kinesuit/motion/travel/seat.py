@@ -22,11 +22,11 @@ class Seat:
         self._settled = 0.0
 
     def watch(self, points: Array, centre: Array, seconds: float) -> None:
-        rows = points[: len(points) // 2].tolist()
+        heights = points[:, 2].tolist()
         slopes = [
-            (rows[knee][2] - rows[hip][2]) / THIGH_LENGTH for hip, knee in zip(THIGHS, SHANKS, strict=True)
+            (heights[knee] - heights[hip]) / THIGH_LENGTH for hip, knee in zip(THIGHS, SHANKS, strict=True)
         ]
-        if rows[HEAD][2] < _UPRIGHT or min(map(abs, slopes)) > _LEVEL + self.taken * _GONE:
+        if heights[HEAD] < _UPRIGHT or min(map(abs, slopes)) > _LEVEL + self.taken * _GONE:
             self.taken, self._settled = False, 0.0
             return
         ahead = points[SHANKS, :2].sum(0)
