@@ -1,8 +1,14 @@
+from functools import cache
+
 import pytest
 from click.testing import CliRunner
 
 from kinesuit.cli import kinesuit
 from kinesuit.clinic.store import Store
+from kinesuit.coach.exercise import library
+from tests.clinic.computers import Computer, World
+
+_listing = cache(library.listing)
 
 
 @pytest.fixture
@@ -33,3 +39,21 @@ def run(tmp_path, monkeypatch):
         return result.output
 
     return invoke
+
+
+@pytest.fixture
+def world(tmp_path, monkeypatch):
+    """Posing exercises and shrinking them to fit is slow, and is tested elsewhere."""
+    monkeypatch.setattr(library, "listing", _listing)
+    for module in ("kinesuit.coach.limits", "kinesuit.app.programmes"):
+        monkeypatch.setattr(f"{module}.share_within", lambda _, exercise: (1, exercise.motion))
+    return World(tmp_path)
+
+
+@pytest.fixture
+def pair(world):
+    """A clinic and a home, once the first programme has arrived."""
+    clinic, home = Computer(world, "clinic", added=True), Computer(world, "home")
+    clinic.prescribe(knee=70, sets=1, repetitions=1)
+    home.take(clinic.programme())
+    return clinic, home

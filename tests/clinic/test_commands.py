@@ -72,7 +72,7 @@ def test_changing_one_thing_keeps_the_rest_and_above_all_the_limits(run, store, 
     assert store.programmes.current(player) is None
 
 
-def test_a_revision_says_what_it_shrinks_lifts_drops_and_puts_off(run, store, player):
+def test_a_revision_says_what_it_shrinks_lifts_and_drops(run, store, player):
     assert "makes 70% of the movement" in run(
         "programme", "add", "zoë", SQUAT, "--range", "knee bend up to 70"
     )
@@ -80,7 +80,16 @@ def test_a_revision_says_what_it_shrinks_lifts_drops_and_puts_off(run, store, pl
     assert not store.programmes.current(player).prescriptions[0].allowed
     assert "Note" not in run("programme", "add", "zoë", LUNGE, "--starts", "2199-01-01")
     said = run("programme", "remove", "zoë", SQUAT)
-    assert "squat is no longer prescribed" in said and "Nothing changes before 2199-01-01" in said
+    assert "squat is no longer prescribed" in said and "The phase from 2199-01-01 changes too" in said
+
+
+def test_an_urgent_limit_arrives_though_a_staged_exercise_cannot_be_done_within_it(run, player):
+    run("programme", "add", "zoë", "side-arm-raise")
+    run("programme", "add", "zoë", SQUAT, "--range", "knee bend up to 70", "--starts", "2199-01-01")
+    said = run("programme", "add", "zoë", "side-arm-raise", "--range", "knee bend up to 12")
+    assert "In that phase, Double-leg squat cannot be done" in said
+    run("programme", "export", "zoë")
+    assert "up to 12°" in run("programme", "import", "zoë-programme.kinesuit", home="home")
 
 
 def test_a_mistake_in_an_edited_exercise_is_named_when_it_is_prescribed(run, player):

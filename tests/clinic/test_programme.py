@@ -12,9 +12,8 @@ from tests.clinic.results import LUNGE, MONDAY, TODAY, at, prescribed, programme
 
 
 def week(store, player):
-    dues = due_between(
-        store.programmes.revisions(player), store.attempts.of(player), [], MONDAY, at(6).date()
-    )
+    days = [at(day).date() for day in range(7)]
+    dues = due_between(store.programmes.revisions(player), store.attempts.of(player), [], days, days)
     return [(due.day.weekday(), due.done, due.wanted) for due in dues], share_done(dues)
 
 

@@ -1,6 +1,8 @@
 """Files as each release wrote them. They are never rewritten: a new format adds new samples."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import date
 
 import pytest
@@ -53,20 +55,47 @@ def test_a_version_1_programme(store):
     check_prescriptions(store.programmes.revisions(player)[0].prescriptions)
 
 
-@pytest.mark.parametrize("name", ["players-v2.sqlite", "history-v2.kinesuit", "programme-v2.kinesuit"])
-def test_version_2(store, tmp_path, name):
-    if name.endswith(".sqlite"):
-        store = Store(shutil.copy(RELEASED / name, tmp_path / "players.sqlite"))
-    else:
-        import_file(store, RELEASED / name)
+LIMITS = {"right_knee_flexion": (-180, 70), "left_shoulder_rotation": (-30, 225)}
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_a_version_2_store_and_history(tmp_path, imported):
+    """The history is encrypted to the key in the store."""
+    store = Store(shutil.copy(RELEASED / "players-v2.sqlite", tmp_path / "players.sqlite"))
+    if imported:
+        store.players.delete(store.players.named("Simulated patient"))
+        import_file(store, RELEASED / "history-v2.kinesuit")
     player = store.players.named("Simulated patient")
-    limits = {"right_knee_flexion": (-180, 70), "left_shoulder_rotation": (-30, 225)}
-    assert store.programmes.revisions(player)[0].limits == limits
-    if not name.startswith("programme"):
-        (attempt,), (note,) = store.attempts.of(player), store.lessons.of(player)
-        assert (round(attempt.score.form, 3), attempt.score.version, note.id) == (71.152, 2, attempt.lesson)
-        assert (note.limits, note.log.partial, note.log.unchecked) == (limits, 1, ("left_shoulder_rotation",))
-        assert "once, by 12° at worst" in write_report(store, player).read_text(encoding="utf-8")
+    assert store.programmes.limits(player) == LIMITS
+    assert store.receipts.word(player).days >= {date(2026, 12, 21), date(2026, 12, 22)}
+    (attempt,), (note,) = store.attempts.of(player), store.lessons.of(player)
+    assert (round(attempt.score.form, 3), attempt.score.version, note.id) == (71.152, 2, attempt.lesson)
+    assert (note.limits, note.log.partial, note.log.unchecked) == (LIMITS, 1, ("left_shoulder_rotation",))
+    page = write_report(store, player).read_text(encoding="utf-8")
+    assert "once, by 12° at worst" in page and "allowed range: none, in place of" in page
+
+
+def test_a_version_2_programme(store):
+    player = import_file(store, RELEASED / "programme-v2.kinesuit").player
+    assert store.programmes.limits(player) == LIMITS
+    assert [revision.note for revision in store.programmes.messages(player)] == ["Go gently"]
+
+
+@pytest.mark.parametrize(
+    ("history", "author", "days"), [(None, "unsigned", 9), ("2026-12-24", "", 3), ("2099-01-01", "", 2)]
+)
+def test_a_version_1_store_that_has_had_files(tmp_path, history, author, days):
+    """At home; at the clinic; and there after a history from a wrong clock."""
+    path = shutil.copy(RELEASED / "players-v1.sqlite", tmp_path / "players.sqlite")
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE programmes SET data = json_set(data, '$.received', '2026-12-21')")
+        connection.execute("DELETE FROM histories")
+        connection.execute("INSERT INTO histories SELECT id, ?1 FROM players WHERE ?1 NOT NULL", [history])
+    store = Store(path)
+    check_results(store)
+    word = store.receipts.word(store.players.named("Simulated patient"))
+    assert [(r.author, r.first_day) for r in word.revisions] == [(author, date(2026, 12, 21))]
+    assert len([day for day in word.days if day < date(2026, 12, 30)]) == days
 
 
 def test_a_version_1_sheet():

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from kinesuit.clinic.lesson_note import LessonNote
-from kinesuit.clinic.store import Due, Player, Prescription, Store, new_lesson
+from kinesuit.clinic.store import Due, Player, Prescription, Programme, Store, new_lesson
 from kinesuit.clinic.store.players import GUEST
 from kinesuit.coach.exercise import Exercise, Side, library
 from kinesuit.coach.lesson import Event, Lesson, Phase, Plan, Repetition, suggested_level
@@ -64,8 +64,10 @@ class Pupil:
         return self.store.due(self.player, simulated=self.simulated) if self.player else []
 
     def limits(self) -> Ranges:
-        programme = self.player and self.store.programmes.current(self.player)
-        return programme.limits if programme else {}
+        return self.store.programmes.limits(self.player) if self.player else {}
+
+    def messages(self) -> list[Programme]:
+        return self.store.programmes.messages(self.player) if self.player else []
 
     def chosen(
         self, written: Exercise, level: int, side: Side | None, sets: int, repetitions: int
@@ -139,7 +141,7 @@ def player_named(name: str | None) -> Player | None:
 def _presumed(store: Store) -> Player | None:
     guest = store.players.find(GUEST)
     others = [player for player in store.players.all() if player != guest]
-    if not any(map(store.programmes.current, others)):
+    if not any(store.programmes.current(other) or store.programmes.limits(other) for other in others):
         return guest
     if len(others) > 1:
         raise KinesuitError(

@@ -1,4 +1,4 @@
-"""Prescribing: revising one player's latest programme."""
+"""Prescribing: revising one player's programme, from today or from a later day."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,13 +7,22 @@ from functools import cached_property
 from pathlib import Path
 
 from kinesuit.app import players
-from kinesuit.clinic import prescribing, sheet
+from kinesuit.clinic import prescribing, revising, sheet
 from kinesuit.clinic.adherence import Due
-from kinesuit.clinic.programme import Prescription, Programme, effective
+from kinesuit.clinic.programme import (
+    HERE,
+    PLAYER,
+    Prescription,
+    Programme,
+    asked_on,
+    effective,
+    in_force,
+    limits_on,
+)
 from kinesuit.clinic.store.last_player import forget_guest
 from kinesuit.clinic.wording import revised, write_ranges
 from kinesuit.coach.exercise import Exercise, library
-from kinesuit.coach.limits import share_within
+from kinesuit.coach.limits import Ranges, share_within, tightest
 from kinesuit.errors import KinesuitError
 from kinesuit.motion.angles import ANGLES
 from kinesuit.observer import NOBODY, Observer
@@ -26,11 +35,26 @@ _EXAMPLE = (
 
 
 class ProgrammeDesk:
-    def __init__(self, name: str, observer: Observer = NOBODY) -> None:
+    """It revises the programme as it stands on the day that the change `starts`.
+
+    That is today, unless nothing is prescribed yet and a programme is waiting to begin.
+    """
+
+    def __init__(self, name: str, observer: Observer = NOBODY, starts: date | None = None) -> None:
         self.account, self._observer = players.named(name), observer
         self._store, self._player = self.account.store, self.account.player
-        self.revisions = self._store.programmes.revisions(self._player)
-        self._latest = self.revisions[-1] if self.revisions else Programme((), date.today())
+        self.revisions = sorted(self._store.programmes.revisions(self._player), key=lambda r: r.issued)
+        """In the order that numbers them, from 1."""
+        self._firsthand = sorted((r for r in self.revisions if not r.reported), key=lambda r: r.generation)
+        day = starts or date.today()
+        base = asked_on(self._firsthand, day)
+        self._phases = [r for r in effective(self._firsthand, day) if r.author == HERE and r.starts > day]
+        self._phases.sort(key=lambda phase: phase.starts)
+        self._postponed = False
+        if self._phases and not (base and base.prescriptions and day <= base.ends):
+            base = self._phases.pop(0)
+            day, self._postponed = starts or base.starts, not starts
+        self._base, self._starts = base or Programme((), day), day
 
     @cached_property
     def exercises(self) -> list[Exercise]:
@@ -38,12 +62,12 @@ class ProgrammeDesk:
         own, problems = library.listing()
         for problem in problems:
             self._observer.tell(f"Left out: {problem}")
-        kept = {item.exercise.id: item.exercise for item in self._latest.prescriptions}
+        kept = {item.exercise.id: item.exercise for item in self._base.prescriptions}
         return list((kept | {exercise.id: exercise for exercise in own}).values())
 
     def with_row(self, row: Mapping[str, str]) -> list[Prescription]:
         """What the row leaves empty stays as it was, so that a limit is never dropped by omission."""
-        items = list(self._latest.prescriptions)
+        items = list(self._base.prescriptions)
         exercise = prescribing.find_exercise(row["exercise"], self.exercises)
         same = [item for item in items if item.exercise.id == exercise.id]
         sides = (
@@ -76,76 +100,146 @@ class ProgrammeDesk:
     def without(self, name: str, side: str) -> list[Prescription]:
         exercise = prescribing.find_exercise(name, self.exercises)
         sides = prescribing.read_sides(side, exercise)
-        kept = [i for i in self._latest.prescriptions if i.exercise.id != exercise.id or i.side not in sides]
-        if len(kept) == len(self._latest.prescriptions):
+        kept = [i for i in self._base.prescriptions if i.exercise.id != exercise.id or i.side not in sides]
+        if len(kept) == len(self._base.prescriptions):
             raise KinesuitError(f"{exercise.name} is not in {self._player.name}'s programme.")
         return kept
 
     def from_sheet(self, file: Path) -> list[Prescription]:
         return sheet.read(file, self.exercises, self._observer.tell)
 
+    def adopted(self, number: int) -> list[Prescription]:
+        if not 1 <= number <= len(self.revisions):
+            raise KinesuitError(
+                f"There is no revision {number}. `kinesuit programme show NAME --all` numbers them."
+            )
+        return list(self.revisions[number - 1].prescriptions)
+
     def issue(
         self,
         prescriptions: Sequence[Prescription],
-        starts: date | None = None,
         ends: date | None = None,
         clinician: str | None = None,
         message: str | None = None,
+        drop_phases: bool = False,
     ) -> tuple[Programme, list[str]]:
-        """Returns the new revision, and notes on it.
+        """Returns the new revision, and notes on it and on the phases that are staged after it.
 
-        What is not given is carried over from the latest revision, except an end that has passed.
+        What is not given is carried over, except an end that has passed.
         """
-        before = self._latest
-        postponed = not starts and before.starts > date.today()
-        starts = starts or max(before.starts, date.today())
+        before, starts = self._base, self._starts
+        clinics = [r for r in self._firsthand if r.author != HERE]
+        imposed = limits_on(clinics, starts)
+        at_home = any(r.prescriptions and starts <= r.ends for r in in_force(clinics, starts))
+        if before.author != HERE:  # the player does not write in the clinician's name
+            before = replace(before, clinician="", note="")
         revision = Programme(
-            tuple(map(Prescription.renewed, prescriptions)),
+            tuple(prescriptions),
             starts,
             ends or (before.ends if before.ends >= starts else date.max),
             before.clinician if clinician is None else prescribing.one_line(clinician),
             before.note if message is None else prescribing.one_line(message),
         )
-        issued = self._store.programmes.issue(self._player, revision)
+        notes = [*dict.fromkeys(_consequences(before, revision, imposed))]
+        with self._store.transaction():
+            if {r.id for r in self._store.programmes.revisions(self._player)} != {
+                r.id for r in self.revisions
+            }:
+                raise KinesuitError(f"{self._player.name}'s programme has just been changed. Look again.")
+            issued = self._issue(revision)
+            for phase in self._phases:
+                if drop_phases or (ends and ends < phase.starts):
+                    notes.append(f"The phase from {phase.starts} is cancelled.")
+                    continue
+                after = revising.carried(before, revision, phase)
+                after = self._issue(replace(after, ends=max(after.ends, after.starts)))
+                notes += _phase_notes(phase, after)
         forget_guest(self._store)
-        notes = [*dict.fromkeys(_consequences(before, revision))]
-        if postponed:
+        if self._postponed:
             notes.append(f"Nothing changes before {starts}. To start all this sooner, add --starts DAY.")
+        if at_home:
+            notes.append(
+                "This is your own change, and your clinician will see it as yours. It lasts until their next "
+                f"revision.{f' Their limits still hold: {write_ranges(imposed)}.' if imposed else ''}"
+            )
+        elif not self._firsthand and (reported := limits_on(self.revisions, starts)):
+            notes.append(
+                f"The player's history has limits that were not prescribed here: {write_ranges(reported)}."
+            )
         return issued, notes
+
+    def stop(self, message: str) -> tuple[Programme, list[str]]:
+        """From today, and with every later phase."""
+        if self._base.starts > date.today():
+            self._phases.insert(0, self._base)
+        self._starts, self._postponed = date.today(), False
+        return self.issue([], message=message, drop_phases=True)
+
+    def _issue(self, terms: Programme) -> Programme:
+        items = tuple(map(Prescription.renewed, terms.prescriptions))
+        revision = Programme(items, terms.starts, terms.ends, terms.clinician, terms.note)
+        return self._store.programmes.issue(self._player, revision)
 
     def write_sheet(self, out: Path | None, overwrite: bool, semicolons: bool) -> tuple[Path, bool]:
         """Returns the file, and whether it holds an example, for want of a programme."""
         path = self.account.destination(out, "programme.csv")
         if path.exists() and not overwrite:
             raise KinesuitError(f"{path} exists, and may hold your edits. Add --replace to overwrite it.")
-        items = self._latest.prescriptions
+        items = self._base.prescriptions
         example = [] if items else [i for row in _EXAMPLE for i in prescribing.prescribe(row, self.exercises)]
         sheet.write(path, items or example, self.exercises, semicolons)
         return path, not items
 
     def in_force(self) -> list[Programme]:
-        """Today's revision, and any that are to follow it."""
-        return list(effective(self.revisions, date.today()))
+        """Today's revisions, and any that are to follow them."""
+        ranked = sorted(self.revisions, key=lambda r: r.generation)
+        return sorted(effective(ranked, date.today()), key=lambda r: r.starts)
+
+    def elsewhere(self) -> list[Programme]:
+        """What else their histories show the player to follow: their own change, or another clinic's."""
+        reported = sorted((r for r in self.revisions if r.reported), key=lambda r: r.generation)
+        standing = {r.id for r in self.in_force()}
+        # The player's change lasts until they get a newer revision.
+        got = [r for r in self._store.receipts.word(self._player).revisions if r.id in standing]
+        waiting = any(r.first_day > date.today() for r in got if r.starts <= date.today())
+        own = [r for r in reported if r.author == PLAYER][-1:]
+        own = [r for r in own if waiting or not r.amends or standing & {*r.amends}]
+        others = effective([r for r in reported if r.author != PLAYER], date.today())
+        return [r for r in [*own, *others] if r.id not in standing]
 
     def due(self, simulated: bool) -> list[Due]:
         return self._store.due(self._player, simulated=simulated)
 
 
-def _consequences(before: Programme, after: Programme) -> Iterator[str]:
-    """What a revision does that its rows do not show."""
+def _phase_notes(planned: Programme, phase: Programme) -> Iterator[str]:
+    if changes := " ".join(revising.differences(planned, phase)):
+        yield f"The phase from {phase.starts} changes too. {changes}"
+        yield f"To revise that phase alone, add --starts {phase.starts}."
+    else:
+        yield f"The phase from {phase.starts} stays as it was."
+    for item in phase.prescriptions:
+        try:
+            share_within(phase.limits, item.tailored())
+        except KinesuitError:
+            yield f"In that phase, {item.title} cannot be done within the limits, so it will not be taught."
+
+
+def _consequences(before: Programme, after: Programme, imposed: Ranges) -> Iterator[str]:
+    """What a revision does that its rows do not show. `imposed` is what the player's clinics allow."""
+    limits = tightest([after.limits, imposed])
     for item in after.prescriptions:
         try:
-            if (share := share_within(after.limits, item.tailored())[0]) < 1:
+            if (share := share_within(limits, item.tailored())[0]) < 1:
                 yield f"To stay in range, the expert makes {share:.0%} of the movement in {item.title}."
         except KinesuitError:
             yield f"{item.title} cannot be done within these limits, so the coach will not teach it."
         if overruled := {name: r for name, r in after.limits.items() if item.allowed.get(name, r) != r}:
             yield f"A tighter limit from another exercise holds in {item.title}: {write_ranges(overruled)}."
-    if after.limits and after.limits != before.limits:
-        yield f"These limits hold in every exercise, and in rests: {write_ranges(after.limits)}."
+    if limits and limits != tightest([before.limits, imposed]):
+        yield f"These limits hold in every exercise, and in rests: {write_ranges(limits)}."
     kept = {(item.exercise.id, item.side) for item in after.prescriptions}
     for old in before.prescriptions:
         if (old.exercise.id, old.side) not in kept:
             yield f"{old.title} is no longer prescribed."
-    if lost := [ANGLES[name].label for name in before.limits if name not in after.limits]:
+    if lost := [ANGLES[name].label for name in before.limits if name not in limits]:
         yield f"There is no longer a limit on: {', '.join(lost)}."

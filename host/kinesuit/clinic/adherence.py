@@ -1,13 +1,13 @@
 """What was prescribed for each day, against what was done."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 
 from kinesuit.clinic.attempt import Attempt
 from kinesuit.clinic.lesson_note import LessonNote
-from kinesuit.clinic.programme import Prescription, Programme, in_force
+from kinesuit.clinic.programme import HERE, Prescription, Programme, asked_on, in_force
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Due:
     """Repetitions of that exercise on that side that day, under any revision or none."""
     unmeasured: bool = False
     """It was taken that day with sensors that could not see it."""
+    unheard: bool = False
+    """No history gives the whole of that day."""
 
     @property
     def wanted(self) -> int:
@@ -30,7 +32,7 @@ class Due:
     @property
     def unknown(self) -> int:
         """Of those remaining, the ones that may have been done."""
-        return self.remaining * self.unmeasured
+        return self.remaining * (self.unmeasured or self.unheard)
 
     @property
     def pending(self) -> bool:
@@ -51,14 +53,15 @@ def due_between(
     revisions: Sequence[Programme],
     attempts: Iterable[Attempt],
     notes: Iterable[LessonNote],
-    first: date,
-    last: date,
+    days: Iterable[date],
+    known: Container[date],
 ) -> list[Due]:
-    """Each day is judged by the revision that the player last followed on it, or else by the one in force.
+    """Each day is judged by the revision that the player last followed on it, or else by the one they had.
 
     So a revision that arrives after the day's work does not turn a finished day into a missed one.
     """
-    source = {item.id: programme for programme in revisions for item in programme.prescriptions}
+    firsthand_last = sorted(revisions, key=lambda revision: not revision.reported)
+    source = {item.id: revision for revision in firsthand_last for item in revision.prescriptions}
     by_day: dict[date, list[Attempt]] = {}
     noted: dict[date, list[LessonNote]] = {}
     for note in notes:
@@ -68,14 +71,22 @@ def due_between(
         by_day.setdefault(attempt.time.date(), []).append(attempt)
         if attempt.prescription_id in source:
             followed[attempt.time.date()] = source[attempt.prescription_id]
-    days = (first + timedelta(offset) for offset in range((last - first).days + 1))
     return [
-        due
+        replace(due, unheard=day not in known)
         for day in days
         for due in due_on(
-            day, followed.get(day) or in_force(revisions, day), by_day.get(day, []), noted.get(day, [])
+            day, _judge(revisions, day, followed.get(day)), by_day.get(day, []), noted.get(day, [])
         )
     ]
+
+
+def _judge(revisions: Sequence[Programme], day: date, followed: Programme | None) -> Programme | None:
+    held = [revision for revision in revisions if revision.first_day <= day]
+    if not followed or (followed.reported and not all(r.reported for r in in_force(held, day))):
+        return asked_on(held, day)
+    if followed.author == HERE:
+        return followed
+    return asked_on([*(r for r in held if r.author != HERE), followed], day)
 
 
 def share_done(dues: Sequence[Due]) -> float | None:

@@ -14,7 +14,11 @@ EVERY_DAY = frozenset(range(7))
 MOST_PRESCRIPTIONS, MOST_SETS, MOST_REPETITIONS, LONGEST_NOTE = 200, 100, 1000, 1000
 TOLERANCES = (1, 90)
 ANGLE_LIMITS = (-180, 225)
-FIRST_YEAR = 2000
+FIRST_YEAR = 1969
+"""A computer that has lost the date goes back as far as this."""
+
+HERE, PLAYER, UNSIGNED = "", "player", "unsigned"
+"""The authors of revisions: this computer, the player's, and a clinic whose first files had no key."""
 
 
 def _new_id() -> str:
@@ -79,10 +83,25 @@ class Programme:
     id: str = field(default_factory=_new_id)
     received: date = date.min
     """The player's computer did not have it before this day, so it asks nothing of earlier ones."""
+    author: str = HERE
+    """Any but those three is a clinic, by the code of its first key."""
+    generation: int = 0
+    """Of the key that signed it. A clinic's newer key outranks its older, whatever their clocks said."""
+    amends: tuple[str, ...] = ()
+    """The clinics' revisions that were in force when the player made this one. It lapses with them."""
+    reported: bool = False
+    """It came only in a history, so it is the player's word and nobody's prescription here."""
+    left: bool = False
+    """It marks the day on which the player left this clinic."""
 
     @property
     def first_day(self) -> date:
         return max(self.starts, self.received)
+
+    @property
+    def signed(self) -> str:
+        """Who its message is from."""
+        return self.clinician or "your clinician"
 
     @property
     def limits(self) -> dict[str, tuple[float, float]]:
@@ -90,17 +109,41 @@ class Programme:
         return limits.tightest(item.allowed for item in self.prescriptions)
 
     def on(self, day: date) -> list[Prescription]:
-        running = self.first_day <= day <= self.ends
+        running = self.starts <= day <= self.ends
         return [item for item in self.prescriptions if running and day.weekday() in item.days]
 
 
-def in_force(revisions: Sequence[Programme], day: date) -> Programme | None:
-    """Of revisions in order of issue, the last that has started, even if it has since ended."""
-    return next((programme for programme in reversed(revisions) if programme.first_day <= day), None)
+def in_force(revisions: Sequence[Programme], day: date) -> list[Programme]:
+    """Of revisions in order of issue, each author's last that has started, even if it has since ended.
+
+    Reported ones count only where there are no others, and then the player's own only if no clinic's does.
+    """
+    started = [revision for revision in revisions if revision.starts <= day]
+    latest = {r.author: r for r in [r for r in started if not r.reported] or started}
+    clinics = [r for r in latest.values() if r.author not in (HERE, PLAYER) and not r.left]
+    own = latest.get(HERE) or latest.get(PLAYER)
+    if own and all(clinic.id in own.amends and not own.reported for clinic in clinics):
+        return [*clinics, own]
+    return clinics
+
+
+def asked_on(revisions: Sequence[Programme], day: date) -> Programme | None:
+    """The exercises to do: the player's own change if there is one, or else every clinic's together."""
+    standing = in_force(revisions, day)
+    running = [r for r in standing if r.author == HERE] or [r for r in standing if day <= r.ends]
+    if len(running) < 2:
+        return running[0] if running else None
+    items = tuple(item for revision in running for item in revision.prescriptions)
+    return replace(running[-1], prescriptions=items, ends=max(revision.ends for revision in running))
+
+
+def limits_on(revisions: Sequence[Programme], day: date) -> dict[str, tuple[float, float]]:
+    """Every clinic's hold, so neither the player nor another clinic can loosen one."""
+    return limits.tightest(r.limits for r in in_force(revisions, day) if day <= r.ends)
 
 
 def effective(revisions: Sequence[Programme], first: date, last: date = date.max) -> list[Programme]:
     """Those in force on any of these days, leaving out each that was replaced before it counted."""
-    days = {day for revision in revisions if (day := max(revision.first_day, first)) <= last}
-    wanted = {programme.id for day in days if (programme := in_force(revisions, day))}
+    days = {day for revision in revisions if (day := max(revision.starts, first)) <= last}
+    wanted = {programme.id for day in days for programme in in_force(revisions, day)}
     return [revision for revision in revisions if revision.id in wanted]

@@ -36,7 +36,8 @@ def write(
         named = [exercise.id for exercise in exercises if exercise.name == row["exercise"]]
         if named != [row["id"]] or find_exercise(row["exercise"], exercises).id != row["id"]:
             row["exercise"] = row["id"]
-    spreadsheet.write_rows(path, COLUMNS, ([row[column] for column in COLUMNS] for row in rows), semicolons)
+    cells = ([row[column] for column in COLUMNS] for row in rows)
+    spreadsheet.write_rows(path, COLUMNS, cells, semicolons, private=True)
 
 
 def read(path: Path, exercises: Sequence[Exercise], warn: Callable[[str], object]) -> list[Prescription]:

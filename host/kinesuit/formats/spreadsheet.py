@@ -78,7 +78,12 @@ def write_columns(path: Path, columns: Mapping[str, Iterable[float]], decimals: 
 
 
 def write_rows(
-    path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float | None]], semicolons: bool = False
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Sequence[str | float | None]],
+    semicolons: bool = False,
+    *,
+    private: bool = False,
 ) -> None:
     """Text and numbers. All text is quoted, so that no other list separator can start a cell inside it.
 
@@ -90,7 +95,10 @@ def write_rows(
             return as_text(cell)
         return str(cell).replace(".", ",") if semicolons and isinstance(cell, float) else cell
 
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+    with (
+        replacing(path, private=private) as scratch,
+        scratch.open("w", encoding="utf-8-sig", newline="") as file,
+    ):
         writer = csv.writer(
             file, delimiter=";" if semicolons else ",", quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
         )

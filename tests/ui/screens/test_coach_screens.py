@@ -27,6 +27,7 @@ from kinesuit.ui.screens.coach.lesson import LessonScreen
 from kinesuit.ui.screens.coach.picker import PickerScreen, launch
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
 from kinesuit.ui.screens.coach.summary import NEXT_SECONDS, SummaryScreen
+from kinesuit.ui.screens.menu import Activity, MenuScreen
 from tests.coach.classroom import STEP, copying
 from tests.ui.screens.test_mirror_screen import words_shown
 
@@ -82,6 +83,19 @@ def prescribe(session):
     )
     session.pupil.store.programmes.add(session.pupil.player, Programme(items, date.today()))
     return items
+
+
+def test_the_clinicians_message_is_shown_whole_in_the_menu_and_the_coach(window, session, monkeypatch):
+    message = "Ring me if it swells. " * 45 + "Thank you."
+    revision = Programme((), date.today(), clinician="Dr Test", note=message)
+    session.pupil.store.programmes.add(session.pupil.player, revision)
+    for screen in (
+        MenuScreen(window, session.pupil.store, [Activity("Game", "", None)], ""),
+        PickerScreen(window, session),
+    ):
+        window.open(screen)
+        screen.update(0)
+        assert f"Message from Dr Test {message}" in words_shown(window, monkeypatch)
 
 
 def test_real_keys_and_mouse_lead_from_the_list_to_a_stored_result_and_a_report(

@@ -43,10 +43,20 @@ def show(name: str, first: date | None, each: bool) -> None:
 @click.argument("name")
 @click.option("--out", type=NEW_FILE, help="The file to write.  [default: NAME-history.kinesuit]")
 @click.option("--from", "first", type=Day(), help="Leave out repetitions before this day.")
-def export(name: str, out: Path | None, first: date | None) -> None:
-    """Write a player's results, motions and programmes to one file. It is not encrypted."""
-    path, count = app.players.named(name).export_history(out, first, TERMINAL)
-    click.echo(f"Wrote {counted(count, 'repetition')} to {path}")
+@click.option("--unencrypted", is_flag=True, help="Let any computer import it, such as your own new one.")
+def export(name: str, out: Path | None, first: date | None, unencrypted: bool) -> None:
+    """Write a player's results, motions and programmes to one signed file, encrypted for their clinic."""
+    file = app.players.named(name).export_history(out, first, TERMINAL, not unencrypted)
+    click.echo(f"Wrote {counted(file.count, 'repetition')} to {file.path}\nSigned with the key {file.code}")
+    if file.readers:
+        click.echo(f"Encrypted for the clinic's key {' and '.join(file.readers)}")
+    elif unencrypted:
+        click.echo("It is NOT encrypted.")
+    else:
+        click.echo(
+            "It is NOT encrypted, since no clinic's key is here yet. Before you email it, import a file from "
+            "the clinician's `kinesuit programme export`, and export again."
+        )
     click.echo("The clinician adds it with `kinesuit history import FILE`.")
 
 

@@ -50,6 +50,16 @@ def rename(name: str, new_name: str) -> None:
 
 @command.command()
 @click.argument("name")
+@click.option("--as", "other", metavar="NAME", help="What to call the other.  [default: as in their file]")
+def unmerge(name: str, other: str | None) -> None:
+    """Undo the last merge that an import's --as made. What the other's files brought becomes theirs."""
+    account = app.players.named(name)
+    for one in (account, account.unmerge(other)):
+        click.echo(f"{one.name} has {counted(one.repetitions, 'repetition')}.")
+
+
+@command.command()
+@click.argument("name")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, yes: bool) -> None:
     """Erase a player, with their results, motions, programmes and high scores."""

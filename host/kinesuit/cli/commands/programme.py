@@ -1,6 +1,5 @@
 import functools
 from collections.abc import Callable
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +15,20 @@ from kinesuit.cli.terminal.table import print_table
 def _revising(revise: Callable[..., Any]) -> Callable[..., None]:
     """For a command that is given the player's desk, and returns the prescriptions of a new revision."""
 
-    @click.option("--starts", type=Day(), help="Its first day.  [default: today, or as planned]")
+    @click.option("--starts", type=Day(), help="Its first day.  [default: today]")
     @click.option("--ends", type=Day(), help="The programme's last day.")
     @click.option("--clinician", help="Who prescribes it.")
     @click.option("--message", help="A note to the player about the whole programme.")
+    @click.option("--drop-phases", is_flag=True, help="Cancel the phases that are staged to start later.")
     @functools.wraps(revise)
     def with_terms(name: str, **given: Any) -> None:
-        terms = {key: given.pop(key) for key in ("starts", "ends", "clinician", "message")}
-        desk = app.programmes.ProgrammeDesk(name, TERMINAL)
-        _issue(desk, revise(desk, **given), **terms)
+        from kinesuit.cli.terminal.programme_text import print_programme
+
+        terms = {key: given.pop(key) for key in ("ends", "clinician", "message", "drop_phases")}
+        desk = app.programmes.ProgrammeDesk(name, TERMINAL, given.pop("starts"))
+        print_programme(desk.account.name, *desk.issue(revise(desk, **given), **terms))
 
     return with_terms
-
-
-def _issue(desk: "app.programmes.ProgrammeDesk", prescriptions: Any, **terms: Any) -> None:
-    from kinesuit.cli.terminal.programme_text import print_programme
-
-    print_programme(desk.account.name, *desk.issue(prescriptions, **terms))
 
 
 @click.group("programme", short_help="Prescribe and revise a player's exercises.")
@@ -90,9 +86,35 @@ def remove(desk: "app.programmes.ProgrammeDesk", exercise: str, side: str) -> ob
 
 @command.command()
 @click.argument("name")
-def stop(name: str) -> None:
+@click.option("--message", default="", help="A note to the player.")
+def stop(name: str, message: str) -> None:
     """Prescribe nothing from today on."""
-    _issue(app.programmes.ProgrammeDesk(name), [], starts=date.today())
+    from kinesuit.cli.terminal.programme_text import print_programme
+
+    desk = app.programmes.ProgrammeDesk(name)
+    print_programme(desk.account.name, *desk.stop(message))
+
+
+@command.command()
+@click.argument("name")
+@click.argument("number", type=int)
+@_revising
+def adopt(desk: "app.programmes.ProgrammeDesk", number: int) -> object:
+    """Prescribe revision NUMBER's exercises: the player's own, another clinic's, or earlier ones."""
+    return desk.adopted(number)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("key")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def leave(name: str, key: str, yes: bool) -> None:
+    """Stop attending the clinic that has this KEY. `show` gives it."""
+    account = app.players.named(name)
+    if not yes:
+        click.confirm(f"End that clinic's programme for {account.name}, and lift its limits?", abort=True)
+    account.leave(key)
+    click.echo("Its programme and limits have ended, and it cannot read new histories.")
 
 
 @command.command("sheet")
@@ -120,9 +142,10 @@ def load(desk: "app.programmes.ProgrammeDesk", file: Path) -> object:
 @click.argument("name")
 @click.option("--out", type=NEW_FILE, help="The file to write.  [default: NAME-programme.kinesuit]")
 def export(name: str, out: Path | None) -> None:
-    """Write the programme and its exercises to one file."""
-    path = app.players.named(name).export_programme(out)
-    click.echo(f"Wrote {path}\nThe player adds it with `kinesuit programme import FILE`.")
+    """Write the programme, its exercises and this computer's key to one signed file."""
+    file = app.players.named(name).export_programme(out)
+    click.echo(f"Wrote {file.path}{'' if file.count else ', which has the key but no programme'}")
+    click.echo(f"Signed with the key {file.code}\nThe player adds it with `kinesuit programme import FILE`.")
 
 
 @command.command()

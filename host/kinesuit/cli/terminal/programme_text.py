@@ -6,9 +6,9 @@ from datetime import date
 import click
 
 from kinesuit.app.programmes import LIFTABLE, ProgrammeDesk
-from kinesuit.clinic import prescribing
+from kinesuit.clinic import prescribing, revising
 from kinesuit.clinic.adherence import Due
-from kinesuit.clinic.programme import Programme
+from kinesuit.clinic.programme import UNSIGNED, Programme
 
 
 def print_standing(desk: ProgrammeDesk, every: bool) -> None:
@@ -16,11 +16,22 @@ def print_standing(desk: ProgrammeDesk, every: bool) -> None:
     if not desk.revisions:
         click.echo(f"{name} has no programme. Start one with `kinesuit programme add`.")
         return
-    for number, revision in enumerate(desk.revisions if every else desk.in_force(), 1):
-        if every:
-            click.echo(f"Revision {number}, made {revision.issued:%Y-%m-%d %H:%M}")
+    numbers = {revision.id: number for number, revision in enumerate(desk.revisions, 1)}
+    for revision in desk.revisions if every else desk.in_force():
+        if every or revision.reported:
+            click.echo(f"Revision {numbers[revision.id]}, made {revision.issued:%Y-%m-%d %H:%M}")
         print_programme(name, revision)
         click.echo()
+    for revision in [] if every else desk.elsewhere():
+        click.echo(
+            f"Revision {numbers[revision.id]}, from {revision.starts}, was {revising.origin(revision)}:"
+        )
+        for line in revising.departures(revision, desk.revisions):
+            click.echo(f"  {line}")
+        click.echo(f'To prescribe it: kinesuit programme adopt "{name}" {numbers[revision.id]}\n')
+    keys = {r.author: UNSIGNED for r in desk.in_force() if r.author == UNSIGNED and not r.reported}
+    for code in (keys | {clinic.author: clinic.code for clinic in desk.account.clinics}).values():
+        click.echo(f"Clinic's key: {code}")
     real, simulated = desk.due(simulated=False), desk.due(simulated=True)
     click.echo(f"Recorded here for today: {_tally(real)}." if real else "Nothing is due today.")
     if any(due.done for due in simulated):
@@ -30,7 +41,8 @@ def print_standing(desk: ProgrammeDesk, every: bool) -> None:
 def print_programme(name: str, programme: Programme, notes: Sequence[str] = ()) -> None:
     until = "" if programme.ends == date.max else f" to {programme.ends}"
     author = f", by {programme.clinician}" if programme.clinician else ""
-    click.echo(f"{name}'s programme from {programme.first_day}{until}{author}")
+    origin = revising.origin(programme)
+    click.echo(f"{name}'s programme from {programme.starts}{until}{author}{f' ({origin})' if origin else ''}")
     if programme.note:
         click.echo(programme.note)
     if not programme.prescriptions:

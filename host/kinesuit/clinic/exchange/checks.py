@@ -4,9 +4,11 @@ Each check raises ValueError.
 """
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from kinesuit.clinic import programme as limits
+from kinesuit.clinic.known_days import Span
 from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.store import Attempt, Programme
 from kinesuit.coach.exercise import Exercise
@@ -41,6 +43,11 @@ def plain(data: object) -> None:
 
 def moment(time: datetime) -> None:
     require(time.tzinfo and time.year in _YEARS)
+
+
+def spans(spans: Sequence[Span]) -> None:
+    ends = [day for span in spans for day in span]
+    require(ends == sorted(ends) and all(day.year in _YEARS for day in ends))
 
 
 def programme(programme: Programme) -> None:

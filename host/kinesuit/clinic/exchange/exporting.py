@@ -2,19 +2,27 @@
 
 import base64
 import gzip
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from kinesuit.clinic.exchange import parcel
-from kinesuit.clinic.programme import effective
+from kinesuit.clinic.exchange import envelope, parcel
+from kinesuit.clinic.known_days import spans_of
+from kinesuit.clinic.programme import HERE, effective
 from kinesuit.clinic.store import Player, Programme, Store, programmes
+from kinesuit.clinic.store.keys import code_of
 from kinesuit.clinic.store.snapshots import hash_of
 from kinesuit.coach.exercise import packing
 from kinesuit.errors import KinesuitError
-from kinesuit.formats.files import replacing
+from kinesuit.formats.files import write_file
+
+
+def own_code(store: Store) -> str:
+    """Of the key that signs this computer's files."""
+    return code_of(envelope.public_key(store.keys.secret()))
 
 
 def export_history(
@@ -23,9 +31,13 @@ def export_history(
     path: Path,
     first: date = date.min,
     advance: Callable[[], object] = lambda: None,
+    encrypted: bool = True,
 ) -> int:
-    """Every programme, and the lessons from `first` on. It returns the number of repetitions."""
-    count = 0
+    """Every programme, and the lessons from `first` on. It returns the number of repetitions.
+
+    It is encrypted for the player's clinics, once a programme has brought a key.
+    """
+    count, word = 0, store.receipts.word(player)
 
     def records() -> Iterator[dict[str, Any]]:
         nonlocal count
@@ -44,24 +56,38 @@ def export_history(
             count += 1
             advance()
         yield from ({"lesson": note.to_data()} for note in store.lessons.of(player, first))
+        whole = spans_of({day for day in word.days if first <= day < date.today()})
+        yield from ({"span": [day.isoformat() for day in span]} for span in whole)
 
-    _write(path, _header(store, player, "history"), records())
+    secret, clinics = store.keys.secret(), [clinic.key for clinic in store.keys.clinics(player)]
+    readers = [*clinics, envelope.public_key(secret)] if clinics and encrypted else []
+    header = _header(store, player, "history") | {"wrong_clock": word.wrong_clock}
+    write_file(path, envelope.seal(_packed(header, records()), secret, readers), private=True)
     return count
 
 
-def export_programme(store: Store, player: Player, path: Path) -> None:
-    """The revision in force and any that start later, with their exercises. It holds no results."""
-    revisions = store.programmes.revisions(player)
-    if not revisions:
-        raise KinesuitError(f"{player.name} has no programme. Start one with `kinesuit programme add`.")
+def export_programme(store: Store, player: Player, path: Path) -> int:
+    """This computer's revision in force and any that start later, with their exercises, and no results.
+
+    It returns their number. With none, the file still carries the key that histories are encrypted to.
+    """
+    revisions = [r for r in store.programmes.revisions(player) if not r.reported]
+    if any(revision.author != HERE for revision in effective(revisions, date.today())):
+        raise KinesuitError(
+            f"{player.name}'s programme came from a clinic, and only that clinic can sign it. Pass on its "
+            "file. To take the programme over, use `kinesuit programme leave`, and then `adopt`."
+        )
     wanted = effective(revisions, date.today())
-    _write(path, _header(store, player, "programme"), _programme_records(wanted))
+    contents = _packed(_header(store, player, "programme"), _programme_records(wanted))
+    write_file(path, envelope.seal(contents, store.keys.secret(), []), private=True)
+    store.receipts.note_sent(player)
+    return len(wanted)
 
 
 def _header(store: Store, player: Player, kind: str) -> dict[str, Any]:
     return {
         "kinesuit": kind,
-        "format": parcel.FORMAT,
+        "format": envelope.FORMAT,
         "name": player.name,
         "identities": store.players.identities(player)[: parcel.MOST_IDENTITIES],
         "exported": datetime.now().astimezone().isoformat(),
@@ -80,8 +106,8 @@ def _text(packed: bytes) -> str:
     return base64.b64encode(packed).decode()
 
 
-def _write(path: Path, header: dict[str, Any], records: Iterable[dict[str, Any]]) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as raw, gzip.GzipFile("", "wb", 6, raw) as file:
+def _packed(header: dict[str, Any], records: Iterable[dict[str, Any]]) -> bytes:
+    with gzip.GzipFile("", "wb", 6, packed := io.BytesIO()) as file:
         file.write(json.dumps(header).encode() + b"\n")
         for record in records:
             file.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
@@ -89,3 +115,4 @@ def _write(path: Path, header: dict[str, Any], records: Iterable[dict[str, Any]]
                 raise KinesuitError(
                     "The history is too long for one file. Export its newer part with --from."
                 )
+    return packed.getvalue()

@@ -1,11 +1,13 @@
 """Reading a history or a programme, which may be damaged or a stranger's.
 
-It is gzip over lines of JSON: a header, then exercises, programmes, repetitions and, since format 2, lessons'
-notes. It holds no paths, so there is nowhere else that it could write to.
+Inside its envelope it is gzip over lines of JSON: a header, then exercises, programmes, repetitions and,
+since format 2, lessons' notes and the spans of days that it gives whole. It holds no paths, so there is
+nowhere else that it could write to.
 """
 
 import base64
 import gzip
+import io
 import json
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,26 +20,26 @@ import msgspec
 from msgspec import Meta
 
 from kinesuit.clinic.attempt import extremes_of
-from kinesuit.clinic.exchange import checks
+from kinesuit.clinic.exchange import checks, envelope
+from kinesuit.clinic.known_days import Span
 from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.programme import effective
 from kinesuit.clinic.store import Attempt, Player, Programme, packed_motion, programmes
 from kinesuit.coach.exercise import Exercise, packing
 from kinesuit.errors import KinesuitError
 
-FORMAT = 2
 SUFFIX = ".kinesuit"
 LARGEST = 1_000_000_000
 """Bytes, unpacked."""
 MOST_IDENTITIES = 100
-MOST = {"exercise": 2000, "programme": 2000, "attempt": 200_000, "lesson": 200_000}
+MOST = {"exercise": 2000, "programme": 2000, "attempt": 200_000, "lesson": 200_000, "span": 20_000}
 MOST_HOURS = 1000
 """Of motion."""
 
 _LONGEST_HEADER = 10_000
 _LONGEST_LINE = packing.LARGEST * 3 // 2
 _MOST_EXERCISE_FRAMES = 2_000_000
-_NOT_OURS = "it is not a history or a programme that Kinesuit exported."
+_TOO_LARGE = "it is too large. Unpacked, it can be 1 GB, and one record 75 MB."
 
 _Identity = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]  # it names a folder
 
@@ -47,6 +49,7 @@ class _Header(msgspec.Struct):
     name: str
     identities: Annotated[list[_Identity], Meta(min_length=1, max_length=MOST_IDENTITIES)]
     exported: datetime
+    wrong_clock: bool = False
 
 
 @dataclass
@@ -56,25 +59,34 @@ class Parcel:
     name: str
     identities: list[str]
     exported: datetime
+    wrong_clock: bool
+    sender: bytes
+    """The key that signed it. Format 1 has none."""
     exercises: dict[str, Exercise] = field(default_factory=dict)
     programmes: list[Programme] = field(default_factory=list)
     attempts: list[tuple[Attempt, bytes]] = field(default_factory=list)
     """Each with its packed motion."""
     lessons: list[LessonNote] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
     seconds: float = 0.0
 
 
-def read(path: Path, advance: Callable[[], object]) -> Parcel:
+def read(path: Path, secret: bytes, advance: Callable[[], object]) -> Parcel:
     """All of it, checked. `advance` is called for each repetition."""
     try:
-        lines = _lines(path)
-        parcel = _header(next(lines, b""))
+        if path.stat().st_size > LARGEST:
+            raise KinesuitError(_TOO_LARGE)
+        contents, sender = envelope.unseal(path.read_bytes(), secret)
+        lines = _lines(contents)
+        parcel = _header(next(lines), sender)
         for line in lines:
             before = len(parcel.attempts)
             _add(parcel, json.loads(line))
             if len(parcel.attempts) > before:
                 advance()
-        for programme in effective(parcel.programmes, date.today()):
+        checks.spans(parcel.spans)
+        # Since format 2, an urgent limit may leave a staged exercise unteachable, and must still arrive.
+        for programme in [] if sender else effective(parcel.programmes, date.today()):
             for item in programme.prescriptions:
                 item.check()
     except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -86,28 +98,25 @@ def read(path: Path, advance: Callable[[], object]) -> Parcel:
     return parcel
 
 
-def _lines(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as raw:
-        if raw.peek(2)[:2] != b"\x1f\x8b":
-            raise KinesuitError(f"{_NOT_OURS} For a spreadsheet, use `kinesuit programme load`.")
-        with gzip.open(raw) as file:
-            yield file.readline(_LONGEST_HEADER)
-            while line := file.readline(_LONGEST_LINE):
-                if len(line) == _LONGEST_LINE or file.tell() > LARGEST:
-                    raise KinesuitError("it is too large. Unpacked, it can be 1 GB, and one record 75 MB.")
-                yield line
+def _lines(contents: bytes) -> Iterator[bytes]:
+    with gzip.open(io.BytesIO(contents)) as file:
+        yield file.readline(_LONGEST_HEADER)
+        while line := file.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE or file.tell() > LARGEST:
+                raise KinesuitError(_TOO_LARGE)
+            yield line
 
 
-def _header(line: bytes) -> Parcel:
-    if not line.startswith(b'{"kinesuit"'):
-        raise KinesuitError(_NOT_OURS)
+def _header(line: bytes, sender: bytes) -> Parcel:
     data = json.loads(line)
-    if data["format"] > FORMAT:
-        raise KinesuitError("a newer Kinesuit wrote it. Upgrade to read it.")
     checks.plain(data)
     header = msgspec.convert(data, _Header)
     checks.moment(header.exported)
-    return Parcel(*msgspec.structs.astuple(header))
+    if sender:
+        envelope.check_reader(sender)
+    return Parcel(
+        header.kinesuit, header.name, header.identities, header.exported, header.wrong_clock, sender
+    )
 
 
 def _add(parcel: Parcel, record: dict[str, Any]) -> None:
@@ -123,6 +132,8 @@ def _add(parcel: Parcel, record: dict[str, Any]) -> None:
         programme = programmes.from_data(record["programme"], parcel.exercises.__getitem__)
         checks.programme(programme)
         parcel.programmes.append(programme)
+    elif "span" in record:
+        parcel.spans.append(msgspec.convert(record["span"], Span))
     elif "lesson" in record:
         checks.require(parcel.kind == "history")
         parcel.lessons.append(msgspec.convert(record["lesson"], LessonNote))
@@ -135,7 +146,7 @@ def _add(parcel: Parcel, record: dict[str, Any]) -> None:
         checks.attempt(attempt, parcel.exercises[attempt.snapshot], motion)
         parcel.attempts.append((replace(attempt, extremes=extremes_of(motion)), packed))
         parcel.seconds += motion.duration
-    counts = (len(parcel.exercises), len(parcel.programmes), len(parcel.attempts), len(parcel.lessons))
+    counts = map(len, (parcel.exercises, parcel.programmes, parcel.attempts, parcel.lessons, parcel.spans))
     for (kind, most), count in zip(MOST.items(), counts, strict=True):
         if count > most:
             raise KinesuitError(f"it holds over {most:,} {kind}s.")

@@ -1,9 +1,13 @@
-"""What a clinician must see first: limits that were passed or went unchecked, and unmeasured lessons."""
+"""What a clinician must see first: limits that were passed or went unchecked, unmeasured lessons,
+and where the player's computer did not follow this one.
+"""
 
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from kinesuit.clinic import revising
+from kinesuit.clinic.programme import PLAYER, effective
 from kinesuit.clinic.report.review import Review, grouped
 from kinesuit.clinic.wording import write_range
 from kinesuit.coach.log import Breach
@@ -32,6 +36,32 @@ def cautions(review: Review) -> Iterator[Caution]:
     if notes := [note for note in review.notes if note.log.unmeasured]:
         text = f"{counted(len(notes), 'lesson')} went unmeasured: the sensors could not see the exercise."
         yield _caution(text, [(note.exercise_name, note.time.date()) for note in notes])
+
+
+class Remark(NamedTuple):
+    day: date
+    text: str
+    details: list[str]
+    is_warning: bool = False
+
+
+def remarks(review: Review) -> Iterator[Remark]:
+    revisions = review.word.revisions
+    elsewhere = {r.id for r in effective([r for r in revisions if r.reported], review.first)}
+    for revision in sorted(revisions, key=lambda r: r.issued):
+        own = revision.author == PLAYER or bool(revision.amends and not revision.author)
+        if own or (revision.id in elsewhere and revision not in review.revisions):
+            text = f"A programme was {revising.origin(revision)}."
+            yield Remark(revision.starts, text, revising.departures(revision, revisions), own)
+    for revision in effective(revisions, review.last):
+        if revision in review.word.undelivered:
+            text = f"The revision from {revision.starts} had not reached the player by their newest history."
+            yield Remark(review.word.until, text, [], is_warning=True)
+    if review.word.wrong_clock:
+        text = "The date on the player's computer has been wrong."
+        yield Remark(
+            review.last, text, ["Some repetitions are misdated, and the days in doubt count neither way."]
+        )
 
 
 def _breaches(review: Review) -> Iterator[tuple[Breach, str, date]]:

@@ -9,10 +9,11 @@ from statistics import fmean
 
 import jinja2
 
-from kinesuit.clinic import prescribing, wording
+from kinesuit.clinic import prescribing, revising, wording
 from kinesuit.clinic.adherence import share_done
+from kinesuit.clinic.programme import in_force
 from kinesuit.clinic.report import figures
-from kinesuit.clinic.report.cautions import cautions
+from kinesuit.clinic.report.cautions import cautions, remarks
 from kinesuit.clinic.report.chart import Chart
 from kinesuit.clinic.report.curves import Comparison, comparisons
 from kinesuit.clinic.report.priorities import priorities
@@ -88,15 +89,20 @@ def write_page(review: Review, path: Path) -> None:
         total=_Tally("", review.dues),
         days=days,
         practised=by_day(review.attempts),
+        latest=max((day for day in by_day(review.attempts) if day <= review.last), default=None),
         weeks=list(_weeks(review))[-CALENDAR_WEEKS:],
         day_names=wording.DAYS,
         tallies=[_Tally(dues[-1].prescription.title, dues) for dues in items.values()],
         revisions=[(r, prescribing.rows_of(r.prescriptions)) for r in reversed(review.revisions)],
+        standing={r.id for r in in_force(review.word.revisions, review.last)},
+        origin=revising.origin,
+        unheard=len({due.day for due in review.dues if due.unheard and due.unknown}),
+        remarks=list(remarks(review)),
         cautions=list(cautions(review)),
         priorities=priorities(review),
         sections=[_section(review, attempts) for attempts in review.exercises.values()],
     )
-    write_file(path, page)
+    write_file(path, page, private=True)
 
 
 def _weeks(review: Review) -> Iterator[list[date]]:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from kinesuit.clinic.adherence import due_between
 from kinesuit.clinic.attempt import numbered
+from kinesuit.clinic.known_days import DAY, days_in
 from kinesuit.clinic.lesson_note import LessonNote
 from kinesuit.clinic.programme import effective
 from kinesuit.clinic.store import Attempt, Player, Store
@@ -35,7 +36,8 @@ class Choices:
 class Review:
     def __init__(self, store: Store, player: Player, choices: Choices) -> None:
         self.store, self.player, self.choices = store, player, choices
-        history, revisions = store.attempts.of(player), store.programmes.revisions(player)
+        self.word = store.receipts.word(player)
+        history, revisions = store.attempts.of(player), self.word.revisions
         notes = store.lessons.of(player)
         records: list[Attempt | LessonNote] = [*history, *notes]
         self.numbers = {attempt.id: number for number, attempt in enumerate(history, 1)}
@@ -43,7 +45,9 @@ class Review:
         """Real and simulated results are never mixed."""
 
         days = [record.time.date() for record in records if record.simulated == self.simulated]
-        known = max([store.players.known_until(player), *days])
+        # Tomorrow may have come in the player's time zone. A later day is a wrong clock's.
+        ahead = {day for day in days if day > date.today() + DAY}
+        known = max([self.word.until, *(day for day in days if day not in ahead)])
         begun = min([known, *days, *(revision.first_day for revision in revisions)])
         self.first, self.last = max(choices.first or begun, begun), min(choices.last or known, known)
         if self.first > self.last:
@@ -56,21 +60,27 @@ class Review:
         ]
         self.attempts = [attempt for attempt in within if attempt.simulated == self.simulated]
         self.left_out = len(within) - len(self.attempts)
-        self.notes = [
-            n for n in notes if n.simulated == self.simulated and self.first <= n.time.date() <= self.last
-        ]
+        asked = {day for day in ahead if (choices.first or date.min) <= day <= (choices.last or date.max)}
+        covered = days_in([(self.first, self.last)]) | asked
+        self.notes = [n for n in notes if n.simulated == self.simulated and n.time.date() in covered]
         self._limits = {note.id: note.limits for note in self.notes}
         self.exercises = grouped(self.attempts, lambda attempt: attempt.exercise_id)
+        self.prescriptions = {
+            item.id: item for r in sorted(revisions, key=lambda r: not r.reported) for item in r.prescriptions
+        }
+        dues = due_between(revisions, self.attempts, self.notes, sorted(covered), self.word.days)
+        # The last known day is not over, so it counts only once practice has begun.
+        self.dues = dues if known in days else [due for due in dues if due.day != known]
         followed = {attempt.prescription_id for attempt in self.attempts}
+        judging = {due.prescription.id for due in dues}
         shown = {revision.id for revision in effective(revisions, self.first, self.last)}
         self.revisions = [
-            r for r in revisions if r.id in shown or any(item.id in followed for item in r.prescriptions)
+            r
+            for r in sorted(revisions, key=lambda revision: revision.issued)
+            if r.id in shown
+            or any(item.id in judging or (item.id in followed and not r.reported) for item in r.prescriptions)
         ]
         """With any that was practised, and then replaced within the day."""
-        self.prescriptions = {item.id: item for revision in revisions for item in revision.prescriptions}
-        dues = due_between(revisions, self.attempts, self.notes, self.first, self.last)
-        # The last known day is not over, so it counts only once practice has begun.
-        self.dues = dues if known in days else [due for due in dues if due.day < known]
         self.chosen, self.against = (self._pick(history, n) for n in (choices.attempt, choices.against))
         if self.chosen and self.against and self.chosen.exercise_id != self.against.exercise_id:
             raise KinesuitError(

@@ -19,9 +19,8 @@ def write_tables(review: Review, folder: Path, semicolons: bool = False) -> list
         rows = table(review)
         header = ["player", "simulated", *map(str, next(rows))]
         paths.append(folder / f"{name}.csv")
-        spreadsheet.write_rows(
-            paths[-1], header, ([review.player.name, int(review.simulated), *row] for row in rows), semicolons
-        )
+        cells = ([review.player.name, int(review.simulated), *row] for row in rows)
+        spreadsheet.write_rows(paths[-1], header, cells, semicolons, private=True)
     return paths
 
 

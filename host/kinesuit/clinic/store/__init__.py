@@ -11,9 +11,12 @@ from kinesuit.clinic.programme import Prescription, Programme
 from kinesuit.clinic.store.attempts import Attempts
 from kinesuit.clinic.store.database import Database, StoreError
 from kinesuit.clinic.store.high_scores import HighScore, HighScores
+from kinesuit.clinic.store.keys import Keys
 from kinesuit.clinic.store.lesson_notes import LessonNotes
+from kinesuit.clinic.store.merges import Merges
 from kinesuit.clinic.store.players import Players
 from kinesuit.clinic.store.programmes import Programmes
+from kinesuit.clinic.store.receipts import Receipts
 from kinesuit.clinic.store.snapshots import Snapshots
 from kinesuit.folders import data_folder
 
@@ -45,6 +48,9 @@ class Store:
         self.attempts = Attempts(self._database, self.snapshots)
         self.lessons = LessonNotes(self._database)
         self.programmes = Programmes(self._database, self.snapshots)
+        self.keys = Keys(self._database)
+        self.receipts = Receipts(self._database, self.attempts, self.programmes)
+        self.merges = Merges(self._database, self.players)
 
     def transaction(self) -> AbstractContextManager[object]:
         """All the changes in the block are kept, or none."""

@@ -73,7 +73,7 @@ class Attempts:
         keys = attempt.time.timestamp(), str(attempt.time.date()), attempt.exercise_id, attempt.lesson
         with self._database.writing() as connection:
             added = connection.execute(
-                "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO NOTHING",
                 (attempt.player.id, attempt.id, *keys, json.dumps(attempt.to_data(), separators=(",", ":"))),
             )
             if added.rowcount:
@@ -112,6 +112,12 @@ class Attempts:
                 return
             yield from ((Attempt.from_data(player, json.loads(data)), packed) for *_, data, packed in rows)
             after = rows[-1][:2]
+
+    def days(self, player: Player) -> list[tuple[date, str | None]]:
+        """Each repetition's day and prescription, in the order of saving, which no clock can upset."""
+        query = "SELECT day, json_extract(data, '$.prescription_id') FROM attempts WHERE player = ?"
+        rows = self._database.rows(f"{query} ORDER BY number", player.id)
+        return [(date.fromisoformat(day), item) for day, item in rows]
 
     def count(self, player: Player) -> int:
         return int(self._database.rows("SELECT count(*) FROM attempts WHERE player = ?", player.id)[0][0])

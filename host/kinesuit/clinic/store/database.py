@@ -2,13 +2,15 @@
 
 Each transaction has a connection of its own, so any thread may use the store and there is nothing to close.
 The journal is SQLite's default, which is deleted at each commit: the store is always one file, and no log
-keeps a deleted player.
+keeps a deleted player. SQLite gives it the store's own permissions.
 """
 
+import os
 import sqlite3
+import stat
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,9 +42,12 @@ class Database:
         self.path = path
         self._open: dict[int, sqlite3.Connection] = {}
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise StoreError(f"Cannot make the folder {path.parent}: {error.strerror}.") from None
+        with suppress(OSError):  # it exists, or SQLite will say why it cannot
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+        _tighten(path.parent, path, Path(f"{path}-journal"), path.with_name("reports"))
         with self.reading() as connection:
             current = self._version(connection) == len(schema.MIGRATIONS)
         if not current:
@@ -125,3 +130,11 @@ class Database:
         except sqlite3.DatabaseError as error:
             cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"SQLite says: {error}.")
             raise StoreError(f"Cannot {verb} {self.path}. {cause}") from error
+
+
+def _tighten(*paths: Path) -> None:
+    """Shuts other logins out, unless it is a folder for all of them, such as /tmp."""
+    for path in paths:
+        with suppress(OSError):  # it is absent, or on a disk that has no permissions
+            if (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077 and not mode & stat.S_ISVTX:
+                path.chmod(mode & 0o700)

@@ -18,7 +18,7 @@ class LessonNotes:
         """It replaces an earlier edition, and is on the disk when this returns."""
         row = player.id, note.id, note.time.timestamp(), str(note.time.date()), note.edition
         self._database.change(
-            "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player, id) "
+            "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, NULL) ON CONFLICT (player, id) "
             "DO UPDATE SET edition = excluded.edition, data = excluded.data "
             "WHERE excluded.edition > edition",
             *row,

@@ -4,7 +4,6 @@ import shutil
 import unicodedata
 import uuid
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 
 from kinesuit.clinic.player import Player
@@ -69,15 +68,6 @@ class Players:
         """For the player's reports. It is deleted with them."""
         return self._database.path.parent / "reports" / player.id
 
-    def note_history(self, player: Player, exported: date) -> None:
-        upsert = "ON CONFLICT (player) DO UPDATE SET exported = max(exported, excluded.exported)"
-        self._database.change(f"INSERT INTO histories VALUES (?, ?) {upsert}", player.id, str(exported))
-
-    def known_until(self, player: Player) -> date:
-        """The day of the newest imported history, or today for someone who practises here."""
-        rows = self._database.rows("SELECT exported FROM histories WHERE player = ?", player.id)
-        return date.fromisoformat(rows[0][0]) if rows else date.today()
-
     def identities(self, player: Player) -> list[str]:
         """The player's id, then the ids that the same person has on other computers."""
         rows = self._database.rows("SELECT id FROM identities WHERE player = ? ORDER BY rowid", player.id)
@@ -90,7 +80,7 @@ class Players:
 
     def link(self, player: Player, id: str) -> None:
         """Note that files which carry `id` are about this player."""
-        self._database.change("INSERT OR IGNORE INTO identities VALUES (?, ?)", id, player.id)
+        self._database.change("INSERT OR IGNORE INTO identities VALUES (?, ?, NULL)", id, player.id)
 
     def _one(self, query: str, value: str) -> Player | None:
         return next((Player(*row) for row in self._database.rows(query, value)), None)

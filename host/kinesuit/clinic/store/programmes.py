@@ -10,10 +10,19 @@ from typing import Any
 import msgspec
 
 from kinesuit.clinic.player import Player
-from kinesuit.clinic.programme import MOST_PRESCRIPTIONS, Programme, in_force
+from kinesuit.clinic.programme import (
+    HERE,
+    MOST_PRESCRIPTIONS,
+    Programme,
+    asked_on,
+    effective,
+    in_force,
+    limits_on,
+)
 from kinesuit.clinic.store.database import Database
 from kinesuit.clinic.store.snapshots import Snapshots, hash_of
 from kinesuit.coach.exercise import Exercise
+from kinesuit.coach.limits import tightest
 from kinesuit.errors import KinesuitError
 
 
@@ -23,16 +32,30 @@ class Programmes:
         self._snapshots = snapshots
 
     def add(self, player: Player, programme: Programme) -> bool:
-        """False if the player has it already."""
+        """False if the player has it already. A copy changes only whose word it is, and only for a better."""
         with self._database.writing(player):
+            key = (player.id, programme.id)
+            rows = self._database.rows("SELECT data FROM programmes WHERE player = ? AND id = ?", *key)
+            kept = self._load(player, rows[0][0]) if rows else None
+            if kept and (programme.reported or (kept.author == HERE and not kept.reported)):
+                return False
+            if kept and not kept.reported:
+                if programme.generation <= kept.generation:
+                    return False
+                programme = replace(kept, author=programme.author, generation=programme.generation)
             for prescription in programme.prescriptions:
                 self._snapshots.keep(player, prescription.exercise)
-            insert = "INSERT INTO programmes VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
-            row = player.id, programme.id, programme.issued.timestamp(), json.dumps(to_data(programme))
-            return self._database.change(insert, *row)
+            self._database.change(
+                "INSERT INTO programmes VALUES (?, ?, ?, ?, NULL) "
+                "ON CONFLICT (player, id) DO UPDATE SET issued = excluded.issued, data = excluded.data",
+                *key,
+                programme.issued.timestamp(),
+                json.dumps(to_data(programme)),
+            )
+            return not kept or kept.reported
 
     def issue(self, player: Player, programme: Programme) -> Programme:
-        """Make it the latest revision, even if the one before came from a computer whose clock is ahead."""
+        """Make it its author's latest revision, even if the clock was ahead for the one before."""
         if programme.starts < date.today():
             raise KinesuitError("A programme cannot start in the past, which would change past adherence.")
         if programme.ends < programme.starts:
@@ -40,26 +63,43 @@ class Programmes:
         if len(programme.prescriptions) > MOST_PRESCRIPTIONS:
             raise KinesuitError(f"A programme can hold up to {MOST_PRESCRIPTIONS} exercises.")
         with self._database.writing():
-            earliest = [before.issued + timedelta(milliseconds=1) for before in self.revisions(player)[-1:]]
-            programme = replace(programme, issued=max([programme.issued, *earliest]))
+            revisions = [r for r in self.revisions(player) if not r.reported]
+            earliest = [
+                r.issued + timedelta(milliseconds=1) for r in revisions if r.author == programme.author
+            ]
+            amends = [r.id for r in in_force(revisions, programme.starts) if r.author != programme.author]
+            programme = replace(programme, issued=max([programme.issued, *earliest]), amends=tuple(amends))
             self.add(player, programme)
         return programme
 
-    def mark_received(self, player: Player, programme_id: str, day: date) -> None:
-        update = "UPDATE programmes SET data = json_set(data, '$.received', ?) WHERE player = ? AND id = ?"
-        self._database.change(update, str(day), player.id, programme_id)
-
     def revisions(self, player: Player) -> list[Programme]:
-        """In order of issue."""
-        query = "SELECT data FROM programmes WHERE player = ? ORDER BY issued, id"
+        """Each author's are in order of issue."""
         with self._database.reading():
+            query = "SELECT data FROM programmes WHERE player = ? ORDER BY issued, id"
             rows = self._database.rows(query, player.id)
-            return [from_data(json.loads(data), partial(self._snapshots.load, player)) for (data,) in rows]
+            return sorted((self._load(player, data) for (data,) in rows), key=lambda r: r.generation)
 
     def current(self, player: Player, day: date | None = None) -> Programme | None:
+        """The exercises to do. For the limits on them, see `limits`."""
         day = day or date.today()
-        programme = in_force(self.revisions(player), day)
+        programme = asked_on(self.revisions(player), day)
         return programme if programme and programme.prescriptions and day <= programme.ends else None
+
+    def limits(self, player: Player) -> dict[str, tuple[float, float]]:
+        """Those that hold now. A clock that has gone back since a programme arrived lifts none."""
+        revisions, today = self.revisions(player), date.today()
+        arrived = max([today, *(r.received for r in revisions if not r.reported)])
+        return tightest(limits_on(revisions, day) for day in (today, arrived))
+
+    def messages(self, player: Player) -> list[Programme]:
+        """The revisions whose message the player should see: each clinic's, or else this computer's."""
+        revisions, today = self.revisions(player), date.today()
+        coming = [r for r in effective(revisions, today) if today <= r.ends and not r.reported]
+        nearest = {r.author: r for r in sorted(coming, key=lambda r: r.starts, reverse=True)}
+        return [r for r in nearest.values() if r.note and (r.author != HERE or len(nearest) == 1)]
+
+    def _load(self, player: Player, data: str) -> Programme:
+        return from_data(json.loads(data), partial(self._snapshots.load, player))
 
 
 def to_data(programme: Programme) -> dict[str, Any]:
@@ -73,6 +113,7 @@ def to_data(programme: Programme) -> dict[str, Any]:
         "ends": programme.ends.isoformat(),
         "issued": programme.issued.isoformat(),
         "received": programme.received.isoformat(),
+        "amends": list(programme.amends),
     }
 
 

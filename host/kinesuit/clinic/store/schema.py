@@ -3,6 +3,8 @@
 APPLICATION_ID = int.from_bytes(b"KSUT")
 
 _OWNER = "player TEXT NOT NULL REFERENCES players ON DELETE CASCADE"
+_RECEIVED = "json_extract(data, '$.received')"
+_TODAY = "date('now', 'localtime')"
 
 MIGRATIONS = (
     (
@@ -32,7 +34,44 @@ MIGRATIONS = (
     (
         f"""CREATE TABLE lessons (
             {_OWNER}, id TEXT NOT NULL, time REAL NOT NULL, day TEXT NOT NULL, edition INTEGER NOT NULL,
-            data TEXT NOT NULL, PRIMARY KEY (player, id)
+            data TEXT NOT NULL, merged TEXT, PRIMARY KEY (player, id)
         )""",
+        "CREATE TABLE secret (only INTEGER PRIMARY KEY CHECK (only = 1), secret BLOB NOT NULL)",
+        f"""CREATE TABLE keys (
+            {_OWNER}, key BLOB NOT NULL, author TEXT NOT NULL, generation INTEGER NOT NULL, merged TEXT
+        )""",
+        f"CREATE TABLE sent ({_OWNER} UNIQUE)",
+        f"""CREATE TABLE receipts (
+            {_OWNER}, file TEXT NOT NULL, data TEXT NOT NULL, merged TEXT, PRIMARY KEY (player, file)
+        )""",
+        f"CREATE TABLE merges ({_OWNER}, id TEXT NOT NULL, name TEXT NOT NULL)",
+        *(f"ALTER TABLE {table} ADD merged TEXT" for table in ("identities", "programmes", "attempts")),
+        # Version 1 kept only the newest history's day. It is taken to speak from the first repetition on, or
+        # if that day is still to come, only as far as the last repetition.
+        f"""INSERT INTO receipts SELECT player, 'version 1', json_object(
+            'day', min(exported, {_TODAY}),
+            'spans', (
+                SELECT json_group_array(json_array(first, last)) FROM (
+                    SELECT min(day) first, iif(exported > {_TODAY}, max(day), date(exported, '-1 day')) last
+                    FROM attempts WHERE player = h.player AND day <= {_TODAY}
+                ) WHERE first <= last
+            ),
+            'held', (
+                SELECT json_group_object(id, min({_RECEIVED}, {_TODAY}))
+                FROM programmes WHERE player = h.player
+                AND max({_RECEIVED}, substr(json_extract(data, '$.issued'), 1, 10)) <= exported
+            )
+        ), NULL FROM histories h""",
+        # Where no history was ever imported, a revision with a day of receipt came in a clinic's file.
+        f"""UPDATE programmes SET data = iif(
+            player IN (SELECT player FROM histories),
+            json_set(data, '$.received', '0001-01-01'),
+            json_set(data, '$.author', 'unsigned')
+        ) WHERE {_RECEIVED} > '0001-01-01'""",
+        """UPDATE programmes AS own SET data = json_set(data, '$.amends', json((
+            SELECT json_group_array(id) FROM programmes
+            WHERE player = own.player AND issued < own.issued AND json_extract(data, '$.author') NOT NULL
+        ))) WHERE json_extract(data, '$.author') ISNULL""",
+        "DROP TABLE histories",
     ),
 )

@@ -21,13 +21,13 @@ _STILL = 1e-4
 """A joint that slides less than this share of the longest bone is only showing its writer's rounding."""
 
 
-def write(path: Path, clip: Clip, *, keep_earlier: bool = True) -> None:
+def write(path: Path, clip: Clip, *, keep_earlier: bool = True, private: bool = False) -> None:
     """Only roots and joints that slide get position channels. Names become unique single words."""
     check_numbers(path, clip)
     clip = _travel_on_root(clip)
     layout = Layout(clip)
     with (
-        replacing(path, keep_earlier=keep_earlier, companions=[marks_path(path)]) as scratch,
+        replacing(path, keep_earlier=keep_earlier, private=private, companions=[marks_path(path)]) as scratch,
         scratch.open("wb") as file,
     ):
         file.write(layout.head(len(clip)))

@@ -40,8 +40,8 @@ def load_motion(path: Path, bone_map: Mapping[str, str] | None = None) -> Motion
         raise NotHumanoidError(f"{path} is not a humanoid: {reason}.") from None
 
 
-def save_motion(path: Path, motion: Motion) -> None:
-    bvh.write(path, clip_from_motion(motion))
+def save_motion(path: Path, motion: Motion, *, private: bool = False) -> None:
+    bvh.write(path, clip_from_motion(motion), private=private)
 
 
 def motion_from_clip(clip: Clip, bone_map: Mapping[str, str] | None = None) -> Motion:

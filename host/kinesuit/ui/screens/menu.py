@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from kinesuit.clinic.store import Player, Store
+from kinesuit.clinic.store import Player, Programme, Store
 from kinesuit.clinic.store.last_player import last_player
 from kinesuit.coach.exercise import library
 from kinesuit.errors import KinesuitError, explain
@@ -19,6 +19,7 @@ from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import OrbitCamera
 from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.screen import Screen
+from kinesuit.ui.screens.message import draw_messages
 from kinesuit.ui.screens.players import PlayersScreen
 from kinesuit.ui.widgets import RIGHT, Box, Hud
 from kinesuit.ui.window import Window
@@ -54,6 +55,7 @@ class MenuScreen(Screen):
         self._starting: Activity | None = None
         self._returned = True
         self._due = ""
+        self._messages: list[Programme] = []
         self._showpiece = library.load(_SHOWPIECE).motion
         self._seconds = 0.0
 
@@ -116,6 +118,8 @@ class MenuScreen(Screen):
         elif self.problem:
             hud.panel(box, theme.FAULT)
             hud.paragraph(self.problem, box.inset(16), colour=theme.INK)
+        else:
+            draw_messages(hud, Box(box.x, box.bottom - 520, box.width, 520), self._messages)
 
     def _open(self, screen: Screen) -> None:
         self._returned = True
@@ -123,6 +127,7 @@ class MenuScreen(Screen):
 
     def _read_player(self) -> None:
         self.player = last_player(self._store)
+        self._messages = self._store.programmes.messages(self.player) if self.player else []
         dues = self._store.due(self.player) if self.player else []
         left = sum(due.pending for due in dues)
         if left:

@@ -127,17 +127,22 @@ class Hud:
         bold: bool = False,
     ) -> float:
         """Wrapped text from the top of `box`, in smaller type if it would overflow. Returns its height."""
-        while True:
-            lines = glyphs.wrap(text, self._pixels(size), bold, box.width * self.scale)
-            step = size * LINE_SPACING
-            if len(lines) * step <= box.height or size <= theme.SMALL:
-                break
-            size = max(size * 0.85, theme.SMALL)
-        lines = lines[: max(int(box.height / step), 1)]
+        size, lines = self.fitted(text, box.width, box.height, size, bold)
+        step = size * LINE_SPACING
         for number, line in enumerate(lines):
             at = box.x + box.width * align, box.y + (number + 0.5) * step
             self.text(line, at, size, colour, align=align, bold=bold, limit=box.width + 1)
         return len(lines) * step
+
+    def fitted(
+        self, text: str, width: float, height: float, size: float, bold: bool = False
+    ) -> tuple[float, tuple[str, ...]]:
+        """The size and the lines that `paragraph` would draw."""
+        while True:
+            lines = glyphs.wrap(text, self._pixels(size), bold, width * self.scale)
+            if len(lines) * size * LINE_SPACING <= height or size <= theme.SMALL:
+                return size, lines[: max(int(height / (size * LINE_SPACING)), 1)]
+            size = max(size * 0.85, theme.SMALL)
 
     def text_width(self, text: str, size: float = theme.BODY, *, bold: bool = False) -> float:
         return glyphs.width(text, self._pixels(size), bold) / self.scale

@@ -15,6 +15,7 @@ from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.lesson import LessonScreen
 from kinesuit.ui.screens.coach.report_button import ReportButton
 from kinesuit.ui.screens.coach.stage import Stage
+from kinesuit.ui.screens.message import draw_messages
 from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 from kinesuit.ui.window import Window
 
@@ -51,7 +52,10 @@ class PickerScreen(Screen):
         )
         middle = Box(listed.right, content.y, card.x - listed.right, content.height)
         moment = self._time % (exercise.motion.duration + _PAUSE_SECONDS)
-        self._stage.draw(middle.inset(6), exercise, exercise.motion.pose_at(moment))
+        room = middle.place(middle.width - 24, middle.height - 62 * bool(self._limits), down=0)
+        taken = draw_messages(hud, room, self._messages)
+        stage = middle._replace(height=max(room.height - taken, 300)) if taken else middle
+        self._stage.draw(stage.inset(6), exercise, exercise.motion.pose_at(moment))
         panels.card(hud, listed, f"Exercises for {self._pupil.name}")
         rows = Box(listed.x + 12, listed.y + 44, listed.width - 24, listed.height - 46)
         index, chosen = self.controls.choice(rows, self._rows, self.index)
@@ -88,8 +92,9 @@ class PickerScreen(Screen):
     def _refresh(self, keep: Due | Exercise | None = None) -> None:
         try:
             due, self._limits = self._pupil.due(), self._pupil.limits()
+            self._messages = self._pupil.messages()
         except KinesuitError as error:
-            due, self._limits, self._report.message = [], {}, str(error)
+            due, self._limits, self._messages, self._report.message = [], {}, [], str(error)
         self.entries: list[Due | Exercise] = [*due, *self._listing.exercises]
         self._rows, self._stale = [_row(entry) for entry in self.entries], False
         unfinished = next((n for n, item in enumerate(due) if item.pending), 0)

@@ -108,7 +108,7 @@ def test_no_day_is_missed_under_a_revision_that_had_not_arrived(store, clinic, t
         import_file(store, tmp_path / "programme")
     export_history(store, player, tmp_path / "history")
     import_file(clinic, tmp_path / "history")
-    assert [r.first_day for r in clinic.programmes.revisions(player)] == [TODAY + timedelta(begins)]
+    assert [r.first_day for r in clinic.receipts.word(player).revisions] == [TODAY + timedelta(begins)]
     assert Review(clinic, player, Choices()).dues == []
 
 
