@@ -7,8 +7,8 @@ import numpy as np
 
 from kinesuit.link.events import Event, Health, RawSample
 
-_NOISE_SECONDS = 2.0
-_FEWEST_SAMPLES = 12
+_NOISE_SECONDS = 2.5
+_FEWEST_SAMPLES = 10  # each of sixteen sensors sends five a second
 _NOISY_GYRO = np.radians(0.6)
 _NOISY_ACCEL = 0.15  # m/s²
 _STILL_TURN = 0.05  # rad/s between the two halves of the window
