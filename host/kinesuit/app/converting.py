@@ -19,12 +19,12 @@ from kinesuit.motion import angles, bvh
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import load_motion
 from kinesuit.motion.making.sequence import after_lead_in
+from kinesuit.motion.skeleton import FRAMES_AT_A_TIME
 from kinesuit.observer import NOBODY, Observer
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from kinesuit.sources.kinds.recording import counted
 
 _LONGEST_HOURS = 4
-_FRAMES_AT_A_TIME = 2000
 
 
 def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int:
@@ -32,8 +32,7 @@ def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int
     check_apart([out], [file])
     if what == "positions":
         clip = bvh.read(file)
-        parts = (clip[first : first + _FRAMES_AT_A_TIME] for first in range(0, len(clip), _FRAMES_AT_A_TIME))
-        positions = np.concatenate([part.to_world()[1] for part in parts])
+        positions = np.concatenate([part.to_world()[1] for part in clip.in_parts()])
         if clip.skeleton.spellings:
             example = next(iter(clip.skeleton.spellings))
             observer.tell(f"{file.name} is not UTF-8, so some letters are given by number, as in {example}.")
@@ -41,7 +40,9 @@ def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int
         columns = {"t": clip.times, **dict(zip(names, positions.reshape(len(clip), -1).T, strict=True))}
     else:
         motion = load_motion(file)
-        degrees = {name: np.degrees(angle) for name, angle in angles.joint_angles(motion.rotations).items()}
+        pieces = np.array_split(motion.rotations, len(motion) // FRAMES_AT_A_TIME + 1)
+        parts = [{name: np.degrees(a) for name, a in angles.joint_angles(piece).items()} for piece in pieces]
+        degrees = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         columns = {"t": motion.times, **degrees}
         if inferred := [name for name in degrees if not angles.ANGLES[name].segments <= motion.tracked]:
             observer.tell(f"Inferred, not measured: {', '.join(inferred)}.")

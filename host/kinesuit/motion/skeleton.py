@@ -1,6 +1,6 @@
 """Any tree of joints, and its movement, in whatever names, units and axes its file used."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -12,6 +12,7 @@ from kinesuit.motion.pose import SteadyFrames, interpolate
 from kinesuit.motion.quaternion import Array
 
 NO_PARENT = -1
+FRAMES_AT_A_TIME = 2000
 _FITTED_FRAMES = 400
 
 
@@ -116,6 +117,10 @@ class Clip(SteadyFrames):
             rotations=self.rotations[frames],
             translations=self.translations[frames],
         )
+
+    def in_parts(self) -> Iterator[Self]:
+        """For work whose working memory would otherwise be several times a long clip's own."""
+        return (self[first : first + FRAMES_AT_A_TIME] for first in range(0, len(self), FRAMES_AT_A_TIME))
 
     def thinned(self) -> Self:
         """A few hundred of its frames, which are enough to fit anything to."""

@@ -14,7 +14,6 @@ COLUMNS = ("t", "sensor", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz")
 ROWS_A_PIECE = 4096
 MAX_ROWS = 20_000_000
 MAX_GAP_SECONDS = 1800  # a longer step cannot be told from one backwards on the wire's wrapping clock
-_ROWS_AT_A_TIME = 4096
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,8 @@ class Recording:
         return type(self)(self.sensors, self.times[rows], self.sensor_indices[rows], self.readings[rows])
 
     def samples(self) -> Iterator[RawSample]:
-        for start in range(0, len(self), _ROWS_AT_A_TIME):
-            part = slice(start, start + _ROWS_AT_A_TIME)
+        for start in range(0, len(self), ROWS_A_PIECE):
+            part = slice(start, start + ROWS_A_PIECE)
             columns = (
                 self.times[part].tolist(),
                 self.sensor_indices[part].tolist(),

@@ -9,23 +9,22 @@ from kinesuit.errors import KinesuitError
 from kinesuit.formats.files import replacing
 from kinesuit.formats.growing import GrowingFile, in_pieces
 from kinesuit.link.events import RawSample
-from kinesuit.link.recording import COLUMNS, MAX_GAP_SECONDS, MAX_ROWS
+from kinesuit.link.recording import COLUMNS, MAX_GAP_SECONDS, MAX_ROWS, ROWS_A_PIECE
 
 _LATEST_ARRIVAL_SECONDS = 1.0
-_ROWS_A_PIECE = 4096
 _PIECE_SECONDS = 0.5
 
 
 def write_recording(path: Path, samples: Iterable[RawSample], magnetometer: bool) -> None:
     with replacing(path) as scratch, scratch.open("wb") as file:
-        for number, piece in enumerate(in_pieces(samples, _ROWS_A_PIECE)):
+        for number, piece in enumerate(in_pieces(samples, ROWS_A_PIECE)):
             file.write(_encoded(path, piece, magnetometer, header=not number))
 
 
 def grow_recording(path: Path, samples: Iterable[RawSample]) -> Iterator[float]:
     """Yields the seconds that are on the disk, as they grow. It stops short of what the reader refuses."""
     with GrowingFile(path) as file:
-        for piece in in_pieces(_within_limits(samples), _ROWS_A_PIECE, _PIECE_SECONDS):
+        for piece in in_pieces(_within_limits(samples), ROWS_A_PIECE, _PIECE_SECONDS):
             file.append(_encoded(path, piece, magnetometer=True, header=not file.size))
             yield piece[-1].time
 

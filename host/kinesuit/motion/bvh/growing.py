@@ -11,8 +11,8 @@ from kinesuit.errors import KinesuitError
 from kinesuit.formats.files import replacing
 from kinesuit.formats.growing import GrowingFile
 from kinesuit.motion.bvh import reader
-from kinesuit.motion.bvh.writer import FRAMES_AT_A_TIME, Layout, check_numbers, marks_path
-from kinesuit.motion.skeleton import Clip
+from kinesuit.motion.bvh.writer import Layout, check_numbers, marks_path
+from kinesuit.motion.skeleton import FRAMES_AT_A_TIME, Clip
 
 _COUNT_WIDTH = 8
 

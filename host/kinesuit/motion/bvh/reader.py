@@ -12,13 +12,12 @@ from kinesuit.errors import KinesuitError
 from kinesuit.motion import quaternion
 from kinesuit.motion.bvh.hierarchy import MAX_NUMBER, Channel, number, read_hierarchy
 from kinesuit.motion.quaternion import Array
-from kinesuit.motion.skeleton import Clip, Skeleton
+from kinesuit.motion.skeleton import FRAMES_AT_A_TIME, Clip, Skeleton
 
 MAX_MEGABYTES = 500
 MAX_JOINT_FRAMES = 20_000_000
 """Joints times frames: over three hours of the standard body at 100 Hz."""
 MIN_FRAME_TIME = 1e-5
-_ROWS_AT_A_TIME = 2000
 
 _log = logging.getLogger(__name__)
 
@@ -72,7 +71,7 @@ def _rows(lines: Iterator[Line], joints: int, columns: int) -> Iterator[list[Lin
         if count * joints > MAX_JOINT_FRAMES:
             raise KinesuitError(f"line {line}: joints times frames come to more than {MAX_JOINT_FRAMES:,}")
         rows.append((line, text.replace(",", ".").rstrip("\0")))
-        if len(rows) > _ROWS_AT_A_TIME:
+        if len(rows) > FRAMES_AT_A_TIME:
             yield rows[:-2]
             rows = rows[-2:]
     if len(rows) > 1 and len(rows[-1][1].rstrip("+-.eE").split()) < columns == len(rows[0][1].split()):

@@ -16,7 +16,6 @@ from kinesuit.motion.quaternion import Array
 from kinesuit.motion.skeleton import NO_PARENT, Clip, unique_names
 
 DEFAULT_ORDER = "ZXY"
-FRAMES_AT_A_TIME = 2000
 _STILL = 1e-4
 """A joint that slides less than this share of the longest bone is only showing its writer's rounding."""
 
@@ -87,8 +86,8 @@ class Layout:
 
     def rows(self, clip: Clip) -> Iterator[tuple[bytes, int]]:
         """The lines, some at a time, and how many those are."""
-        for start in range(0, len(clip), FRAMES_AT_A_TIME):
-            part, text = clip[start : start + FRAMES_AT_A_TIME], io.BytesIO()
+        for part in clip.in_parts():
+            text = io.BytesIO()
             columns = [column for joint in self._joints for column in self._columns(part, joint)]
             np.savetxt(text, np.hstack(columns).round(6) + 0.0, fmt="%.6f")
             yield text.getvalue(), len(part)

@@ -68,6 +68,10 @@ class HumanoidRig:
 
     def to_motion(self, clip: Clip) -> Motion:
         """The clip on the standard body, with the file's own origin. A missing segment follows its parent."""
+        rotations, positions = map(np.concatenate, zip(*map(self._retarget, clip.in_parts()), strict=True))
+        return Motion(clip.frame_time, rotations, positions, frozenset(self.joints))
+
+    def _retarget(self, clip: Clip) -> tuple[Array, Array]:
         figure = Figure(reflected(clip) if self.left_handed else clip, self.joints)
         rotations: dict[Segment, Array] = {}
         for segment in Segment:
@@ -77,7 +81,7 @@ class HumanoidRig:
                 else rotations[anatomy.PARENT[segment]]
             )
         positions = quaternion.rotate(self.axes, figure.hips) * self.scale
-        return Motion(clip.frame_time, np.stack([*rotations.values()], 1), positions, frozenset(self.joints))
+        return np.stack([*rotations.values()], 1), positions
 
     def to_clip(self, motion: Motion) -> Clip:
         skeleton = reflected_skeleton(self.skeleton) if self.left_handed else self.skeleton
