@@ -77,6 +77,7 @@ WHOLE = {
     "sheet.csv": "programme sheet Ana --replace --out out/sheet.csv",
     "report.html": "report Ana --out out/report.html",
     "programme.kinesuit": "programme export Ana --out out/programme.kinesuit",
+    "history.kinesuit": "history export Ana --out out/history.kinesuit",
     "screen.png": "mirror --source in/take.bvh --after 0 --screenshot out/screen.png",
 }
 _FIRMWARE = "--firmware node-cpython"

@@ -15,8 +15,6 @@ def write_report(store: Store, player: Player, path: Path | None = None, *, simu
 
     It covers the real results, or the simulated ones if they are asked for or there are no others.
     """
-    if not path:
-        path = store.players.folder(player) / "report.html"
-        path.unlink(missing_ok=True)  # the game's own, of which no earlier copy is wanted
-    write_page(Review(store, player, Choices(simulated=simulated)), path)
+    named, path = bool(path), path or store.players.folder(player) / "report.html"
+    write_page(Review(store, player, Choices(simulated=simulated)), path, keep_earlier=named)
     return path

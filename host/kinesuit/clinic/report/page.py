@@ -65,7 +65,7 @@ class _Section:
     """The latest day's mean form, timing and smoothness on the way to each milestone."""
 
 
-def write_page(review: Review, path: Path) -> None:
+def write_page(review: Review, path: Path, keep_earlier: bool = True) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -102,7 +102,7 @@ def write_page(review: Review, path: Path) -> None:
         priorities=priorities(review),
         sections=[_section(review, attempts) for attempts in review.exercises.values()],
     )
-    write_file(path, page, private=True)
+    write_file(path, page, keep_earlier=keep_earlier, private=True)
 
 
 def _weeks(review: Review) -> Iterator[list[date]]:
