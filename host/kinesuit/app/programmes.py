@@ -203,7 +203,11 @@ class ProgrammeDesk:
         got = [r for r in self._store.receipts.word(self._player).revisions if r.id in standing]
         waiting = any(r.first_day > date.today() for r in got if r.starts <= date.today())
         own = [r for r in reported if r.author == PLAYER][-1:]
-        own = [r for r in own if waiting or not r.amends or standing & {*r.amends}]
+        own = [
+            r
+            for r in own
+            if waiting or standing & {*r.amends} or (not r.amends and all(g.issued < r.issued for g in got))
+        ]
         others = effective([r for r in reported if r.author != PLAYER], date.today())
         return [r for r in [*own, *others] if r.id not in standing]
 

@@ -27,7 +27,8 @@ def departures(revision: Programme, revisions: Sequence[Programme]) -> list[str]
     """How the player's own change differs from what was prescribed. Of any other, what it holds."""
     clinics = [r for r in revisions if r.id in revision.amends]
     if not clinics and revision.author == PLAYER:
-        clinics = in_force([r for r in revisions if not r.reported], revision.starts)
+        earlier = [r for r in revisions if not r.reported and r.issued < revision.issued]
+        clinics = in_force(earlier, revision.starts)
     if not clinics:
         limits = [f"Limits: {write_ranges(revision.limits)}."] * bool(revision.limits)
         return [*dict.fromkeys(f"{item.title}." for item in revision.prescriptions), *limits]

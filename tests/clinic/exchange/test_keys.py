@@ -71,6 +71,19 @@ def test_the_first_key_takes_over_from_version_1_files(world):
     assert home.knee() == 85
 
 
+def test_a_players_change_in_a_version_1_history_is_theirs_until_a_revision_replaces_it(pair, run):
+    clinic, home = pair
+    home.prescribe(knee="none")
+    assert "allowed range: none" in clinic.take(as_version_1(home.history(), clinic))
+    for is_shown in (True, False):
+        with clinic.used():
+            assert ("player's computer" in run("programme", "show", "Ana")) == is_shown
+        clinic.prescribe(repetitions=2)
+        home.take(clinic.programme())
+        clinic.take(home.history())
+    assert clinic.knee() == 70
+
+
 def test_a_programme_made_elsewhere_does_not_overrule_the_clinic_on_its_own_computer(world, pair):
     clinic, home = pair
     other = Computer(world, "other")

@@ -15,7 +15,7 @@ from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.lesson import LessonScreen
 from kinesuit.ui.screens.coach.report_button import ReportButton
 from kinesuit.ui.screens.coach.stage import Stage
-from kinesuit.ui.screens.message import draw_messages
+from kinesuit.ui.screens.message import draw_messages, messages_height
 from kinesuit.ui.widgets import CENTRE, RIGHT, Box, Hud
 from kinesuit.ui.window import Window
 
@@ -53,7 +53,7 @@ class PickerScreen(Screen):
         middle = Box(listed.right, content.y, card.x - listed.right, content.height)
         moment = self._time % (exercise.motion.duration + _PAUSE_SECONDS)
         room = middle.place(middle.width - 24, middle.height - 62 * bool(self._limits), down=0)
-        taken = draw_messages(hud, room, self._messages)
+        taken = messages_height(hud, room, self._messages)
         stage = middle._replace(height=max(room.height - taken, 300)) if taken else middle
         self._stage.draw(stage.inset(6), exercise, exercise.motion.pose_at(moment))
         panels.card(hud, listed, f"Exercises for {self._pupil.name}")
@@ -66,6 +66,7 @@ class PickerScreen(Screen):
         start |= self._draw_card(hud, card)
         overlays.header(hud, "Coach", self._session.feed)
         overlays.key_hints(hud, _KEYS)
+        draw_messages(hud, room, self._messages)
         if self._limits:
             strip = middle.place(middle.width - 24, 56, down=1)
             hud.panel(strip)
