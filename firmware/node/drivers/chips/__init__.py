@@ -3,10 +3,6 @@
 A line is the module, the address (with the pin low), the id register, and the ids in the module's `TYPES`.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 # The ICM-45686 goes first: no other's register 0x72 reads as its id, but its own 0x75 is not documented.
 IMUS = (
     ("icm45686", 0x68, 0x72, (0xE9, 0xE5)),
@@ -22,5 +18,6 @@ MAGNETOMETERS = (("lis2mdl", 0x1E, 0x4F, (0x40,)),)
 MAGNETOMETERS_BEHIND_IMUS = (("qmc6309", 0x7C, 0x00, (0x90,)),)
 
 
-def load(module: str, chip_id: int) -> "Any":
+def load(module: str, chip_id: int):  # type: ignore[no-untyped-def]
+    """An ImuType or a MagnetometerType, as its line is."""
     return __import__("drivers.chips." + module, {}, {}, ["TYPES"]).TYPES[chip_id]
