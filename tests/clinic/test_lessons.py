@@ -21,6 +21,7 @@ from kinesuit.motion.making.sequence import glide
 from kinesuit.motion.pose import Pose
 from tests.clinic.results import SQUAT, TODAY, at, performed, prescribed, programme, save
 from tests.clinic.test_report import table, words
+from tests.coach.classroom import Classroom
 
 SQUATTING = library.load(SQUAT).motion
 STANDING = glide(Pose(), Pose(), 30)
@@ -105,6 +106,28 @@ def test_an_unmeasured_lesson_is_neither_done_nor_missed_and_its_limit_is_unchec
     ]
     page = words(store, patient)
     assert "right knee bend was unchecked in 1 lesson" in page and "1 lesson went unmeasured" in page
+
+
+def test_only_the_side_that_the_sensors_miss_is_unmeasured(store, player):
+    store.programmes.add(player, programme(prescribed("hamstring-curl", sets=1, repetitions=1)))
+    pupil = Pupil(store, player, simulated=False)
+    record = Record(pupil, pupil.chosen(library.load("hamstring-curl"), 1, None, 1, 1).unwatched())
+    room = Classroom(record.assignment.plan, tracked=frozenset({Segment.RIGHT_THIGH, Segment.RIGHT_SHANK}))
+    room.finish()
+    for _, event in room.events:
+        record.add(event)
+    assert {d.prescription.side: (d.done, d.unknown) for d in pupil.due()} == {
+        "left": (0, 1),
+        "right": (1, 0),
+    }
+
+
+def test_an_exercise_that_another_ones_limit_rules_out_is_not_due(run, store, player):
+    run("programme", "add", "Zoë", SQUAT)
+    assert "not be taught" in run(
+        "programme", "add", "Zoë", "side-arm-raise", "--range", "knee bend up to 15"
+    )
+    assert [due.prescription.exercise.id for due in store.due(player)] == ["side-arm-raise"]
 
 
 def test_where_someone_has_a_programme_nobody_is_taken_for_guest(coach, store, patient):

@@ -214,7 +214,7 @@ class Record:
 
     def __post_init__(self) -> None:
         plan = self.assignment.plan
-        about = plan.exercise.id, plan.exercise.name, plan.exercise.side
+        about = plan.exercise.id, plan.exercise.name
         began = datetime.now().astimezone()
         self.note = LessonNote(new_lesson(), began, *about, self.pupil.simulated, plan.limits)
         self._saved_note = self.note

@@ -222,9 +222,7 @@ def _phase_notes(planned: Programme, phase: Programme) -> Iterator[str]:
     else:
         yield f"The phase from {phase.starts} stays as it was."
     for item in phase.prescriptions:
-        try:
-            share_within(phase.limits, item.tailored())
-        except KinesuitError:
+        if not item.fits(phase.limits):
             yield f"In that phase, {item.title} cannot be done within the limits, so it will not be taught."
 
 
@@ -232,11 +230,10 @@ def _consequences(before: Programme, after: Programme, imposed: Ranges) -> Itera
     """What a revision does that its rows do not show. `imposed` is what the player's clinics allow."""
     limits = tightest([after.limits, imposed])
     for item in after.prescriptions:
-        try:
-            if (share := share_within(limits, item.tailored())[0]) < 1:
-                yield f"To stay in range, the expert makes {share:.0%} of the movement in {item.title}."
-        except KinesuitError:
-            yield f"{item.title} cannot be done within these limits, so the coach will not teach it."
+        if not item.fits(limits):
+            yield f"{item.title} cannot be done within these limits, so it will not be taught or due."
+        elif (share := share_within(limits, item.tailored())[0]) < 1:
+            yield f"To stay in range, the expert makes {share:.0%} of the movement in {item.title}."
         if overruled := {name: r for name, r in after.limits.items() if item.allowed.get(name, r) != r}:
             yield f"A tighter limit from another exercise holds in {item.title}: {write_ranges(overruled)}."
     if limits and limits != tightest([before.limits, imposed]):

@@ -44,7 +44,9 @@ def due_on(
 ) -> list[Due]:
     """`attempts` and `notes` are that day's."""
     done = Counter((attempt.exercise_id, attempt.side) for attempt in attempts if attempt.was_made)
-    unmeasured = {(note.exercise_id, note.side) for note in notes if note.log.unmeasured}
+    unmeasured = {
+        (n.exercise_id, side) for n in notes if n.log.unmeasured for side in n.log.unmeasured_sides or [None]
+    }
     keys = [(item, (item.exercise.id, item.side)) for item in (programme.on(day) if programme else [])]
     return [Due(day, item, done[key], key in unmeasured) for item, key in keys]
 

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any
 
-from kinesuit.coach.exercise import Side
 from kinesuit.coach.log import Log
 
 
@@ -17,7 +16,6 @@ class LessonNote:
     """When it began, in the player's time zone."""
     exercise_id: str
     exercise_name: str
-    side: Side | None
     simulated: bool
     limits: Mapping[str, tuple[float, float]]
     """The player's, as they then were."""

@@ -5,9 +5,12 @@ import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from functools import lru_cache
+from typing import Any
 
 from kinesuit.coach import limits
 from kinesuit.coach.exercise import Exercise, KeyAngle, Side
+from kinesuit.errors import KinesuitError
 
 EVERY_DAY = frozenset(range(7))
 
@@ -65,9 +68,22 @@ class Prescription:
             exercise, key_angles=tuple(keys.values()), sets=self.sets, repetitions=self.repetitions
         )
 
+    def fits(self, ranges: limits.Ranges) -> bool:
+        """Whether it can be taught within them."""
+        return not ranges or _fits(self.exercise, self.level, self.side, tuple(ranges.items()))
+
     def check(self) -> None:
         """A range that cannot be taught is refused now, and not in the lesson."""
         limits.share_within(self.allowed, self.tailored())
+
+
+@lru_cache(1024)
+def _fits(exercise: Exercise, level: int, side: Side | None, ranges: tuple[tuple[str, Any], ...]) -> bool:
+    try:
+        limits.within(dict(ranges), Prescription(exercise, 1, 1, level, side).tailored())
+    except KinesuitError:
+        return False
+    return True
 
 
 @dataclass(frozen=True)
@@ -110,7 +126,8 @@ class Programme:
 
     def on(self, day: date) -> list[Prescription]:
         running = self.starts <= day <= self.ends
-        return [item for item in self.prescriptions if running and day.weekday() in item.days]
+        items = (item for item in self.prescriptions if running and day.weekday() in item.days)
+        return [item for item in items if item.fits(self.limits)]
 
 
 def in_force(revisions: Sequence[Programme], day: date) -> list[Programme]:

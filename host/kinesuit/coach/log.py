@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from kinesuit.link.segments import Side
+
 
 @dataclass(frozen=True)
 class Breach:
@@ -27,3 +29,5 @@ class Log:
     unchecked: tuple[str, ...] = ()
     """The limits that, for some of the lesson, no sensor could check."""
     breaches: tuple[Breach, ...] = ()
+    unmeasured_sides: tuple[Side, ...] = ()
+    """Of an exercise that has sides."""

@@ -105,9 +105,12 @@ class Lesson(Script):
         return self.self_paced and self.phase not in (Phase.CALIBRATE, Phase.PAUSED, Phase.DONE)
 
     def _news(self) -> list[Event]:
-        unmeasured = self.log.unmeasured or (self.phase is Phase.PERFORM and not self.reference.measurable)
         unchecked = tuple(dict.fromkeys(self.log.unchecked + self.watch.unchecked))
-        if (log := Log(unmeasured, self.partial, unchecked, self.watch.breaches)) != self.log:
+        log = replace(self.log, partial=self.partial, unchecked=unchecked, breaches=self.watch.breaches)
+        if self.phase is Phase.PERFORM and not self.reference.measurable:
+            sides = dict.fromkeys(filter(None, (*log.unmeasured_sides, self.exercise.side)))
+            log = replace(log, unmeasured=True, unmeasured_sides=tuple(sides))
+        if log != self.log:
             self.log = log
             self._events.append(log)
         events, self._events[:] = list(self._events), []
