@@ -78,10 +78,8 @@ def test_landings_fit_the_range_and_harder_knocks_are_flagged(start):
         channel.append(kind(landing))
     watch = start(suit.bus)
     gentle, hard = watch.run(1.15), watch.run(0.2)
-    assert {health.faults for health in of_type(Health, gentle)} <= {
-        frozenset(),
-        frozenset({"field_disturbed"}),
-    }
+    of_a_constant_signal = {"field_disturbed", "frozen"}
+    assert {fault for health in of_type(Health, gentle) for fault in health.faults} <= of_a_constant_signal
     for number in (0, 2, 4, 6, 8):
         last = samples_of(gentle, number)[-1]
         assert (*last.gyro, *last.accel) == pytest.approx(landing(0)[:6], abs=0.003)
