@@ -424,6 +424,32 @@ static inline void ks_put_calibrated(ks_writer* out, const ks_calibrated* messag
     ks_put_u8(out, message->result);
 }
 
+/* A node's battery and load. Sent once a second while a field is not 0, and once more when all are. */
+#define KS_STATUS 16U
+#define KS_STATUS_SIZE 6U
+
+typedef struct {
+    uint16_t battery_mv; /* Across its one lithium cell; 0 if that is not measured */
+    uint16_t battery_mah; /* The cell's capacity; 0 if not known */
+    uint16_t lowered_rate_hz; /* The reports a second that it has fallen back to; 0 while it keeps up */
+} ks_status;
+
+static inline ks_status ks_get_status(ks_reader* in) {
+    ks_status message;
+    message.battery_mv = ks_get_u16(in);
+    message.battery_mah = ks_get_u16(in);
+    message.lowered_rate_hz = ks_get_u16(in);
+    return message;
+}
+
+static inline void ks_put_status(ks_writer* out, const ks_status* message) {
+    ks_put_u8(out, KS_STATUS);
+    ks_put_u8(out, KS_STATUS_SIZE);
+    ks_put_u16(out, message->battery_mv);
+    ks_put_u16(out, message->battery_mah);
+    ks_put_u16(out, message->lowered_rate_hz);
+}
+
 /* Something answers at an IMU's address, and no driver knows it. Sent once in 16 reports, and once more when it has gone. */
 #define KS_UNKNOWN_CHIP 20U
 #define KS_UNKNOWN_CHIP_SIZE 4U

@@ -22,6 +22,7 @@ from tests.flash.micropython_board import MicroPythonBoard, desk
 ESP32, ESP32S3, PICO = "esp32", "esp32s3", "pico2w"
 NETWORK, PASSWORD = desk.NETWORK.values()
 compiled = functools.cache(compile_node)
+DESKTOP = "x64"
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def board_of(need, tmp_path, plug_in, monkeypatch):
         def start(machine, with_files=True):
             """`with_files` saves copying what is known to copy."""
             board = stack.enter_context(closing(MicroPythonBoard(tmp_path, machine)))
-            for path, contents in compiled().items():
+            for path, contents in compiled(DESKTOP).items():
                 if with_files and path != "main.py":
                     (board.flash / path).parent.mkdir(exist_ok=True)
                     (board.flash / path).write_bytes(contents)
@@ -52,7 +53,7 @@ def test_a_new_pico_is_found_flashed_and_confirmed_and_again_while_it_runs(board
     (board.flash / "core").mkdir()
     (board.flash / "core" / "node.py").write_text("raise ImportError('a copy made by hand')")
     assert f"The Pico 2 W on {board.port} answers as a node on USB" in flash()
-    assert {path: (board.flash / path).read_bytes() for path in compiled()} == compiled()
+    assert {path: (board.flash / path).read_bytes() for path in compiled(DESKTOP)} == compiled(DESKTOP)
     assert not key_path().exists()
 
     with closing(Device(SerialPort(board.port), lambda _: None)) as device:
@@ -129,7 +130,7 @@ def test_a_cut_leaves_no_entry_and_no_password_in_the_error(board_of, flash, mon
         raise TransportExecError(1, repr(contents))
 
     board = board_of(PICO)
-    (board.flash / "main.py").write_bytes(compiled()["main.py"])
+    (board.flash / "main.py").write_bytes(compiled(DESKTOP)["main.py"])
     monkeypatch.setenv("KINESUIT_WIFI_PASSWORD", PASSWORD)
     with monkeypatch.context() as patch:
         patch.setattr(SerialTransport, "fs_writefile", cut)
@@ -162,10 +163,12 @@ def test_the_wrong_board_is_left_untouched(board_of, flash, machine, arguments, 
         ("OMGS3 with ESP32-S3-PICO-1-N8R2", m.Board.ESP32S3),
     ],
 )
-def test_a_chip_is_known_in_any_package_and_needs_micropython_1_27(machine, kind):
+def test_a_chip_is_known_in_any_package_and_needs_micropython_1_27(machine, kind, monkeypatch):
+    monkeypatch.setattr(node, "compile_node", compiled)
+
     def examined(*version):
-        board = SimpleNamespace(evaluate=lambda _: ("micropython", version, machine, 6))
-        return node._examine(board, Port("COM3", "esp32"), {"core/node.mpy": b"M\x06"})
+        board = SimpleNamespace(evaluate=lambda _: ("micropython", version, machine, 0x2B06))
+        return node._examine(board, Port("COM3", "esp32"))[0]
 
     assert examined(1, 27, 0) == kind
     with pytest.raises(KinesuitError, match=r"needs MicroPython 1\.27"):
@@ -188,3 +191,14 @@ def test_a_board_with_no_micropython_gets_the_commands_that_install_it(flash, pl
     for end in ends:
         os.close(end)
     assert f"esptool --port {port} write-flash 0x1000" in said
+
+
+def test_a_battery_is_kept_by_the_next_flash_and_a_pin_that_cannot_measure_it_is_refused(board_of, flash):
+    board = board_of(PICO)
+    assert "only on pins 26 to 28" in flash("--battery", "5,500", fails=True)
+    assert "both the battery's and" in flash("--battery", "26,500", "--pins", "26,27", fails=True)
+    assert "50 to 20,000 mAh" in flash("--battery", "26,5", fails=True)
+    (board.flash / "pin.txt").write_text("1900")
+    flash("--battery", "26, 500")
+    flash()
+    assert json.loads((board.flash / "config.json").read_bytes())["battery"] == [26, 500, 2]

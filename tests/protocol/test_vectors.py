@@ -20,6 +20,11 @@ CASES = {case["name"]: case for case in json.loads((PROTOCOL / "vectors.json").r
 NAMES = [kind.__name__ for kind in messages.BY_ID.values()]
 
 
+def packed_by_node(quaternion):
+    node_framing.pack_quaternion(packed := bytearray(5), 0, node_framing.scaled_for_packing(quaternion))
+    return bytes(packed)
+
+
 def described(message):
     fields = dataclasses.asdict(message)
     if isinstance(message, messages.Orientations):
@@ -64,7 +69,9 @@ def test_both_encoders_give_back_the_vector(name):
 
     unpack = getattr(node_messages, f"unpack_{snake_case(name)}", lambda _: ())
     packed = getattr(node_messages, f"pack_{snake_case(name)}")(*unpack(message.pack()))
-    assert node_framing.encode_frame(sequence, time_us, packed) == stream
+    writer = node_framing.FrameWriter()
+    writer.add(packed, len(packed))
+    assert writer.finish(sequence, time_us % 2**30, time_us >> 30) == stream
 
 
 def test_rounding_turns_an_orientation_by_at_most_seven_hundredths_of_a_degree():
@@ -73,7 +80,7 @@ def test_rounding_turns_an_orientation_by_at_most_seven_hundredths_of_a_degree()
     sent = quaternion.normalise(
         np.vstack([random.normal(size=(10_000, 4)), worst_corner, np.eye(4), -np.eye(4)])
     )
-    packed = (messages.Orientations(1, node_framing.pack_quaternion(tuple(q))) for q in sent.tolist())
+    packed = (messages.Orientations(1, packed_by_node(tuple(q))) for q in sent.tolist())
     received = [q for message in packed for _, q in unpack_orientations(message)]
     assert 0.06 < np.degrees(quaternion.angle(quaternion.relative(sent, received))).max() <= 0.069
 

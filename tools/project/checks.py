@@ -32,7 +32,10 @@ def _checks() -> Iterator[tuple[str, list[Command]]]:
     yield "ruff", [["ruff", "check", "."], ["ruff", "format", "--check", "."]]
     yield "mypy", [["mypy", "host/kinesuit", "firmware/node", "tools"]]
     yield "mypy, MicroPython ports", list(node_checks.type_checks())
-    yield "mpy-cross", [["mpy-cross", "-o", os.devnull, file] for file in node_checks.board_files()]
+    yield (
+        "mpy-cross",
+        [["mpy-cross", "-march=xtensawin", "-o", os.devnull, file] for file in node_checks.board_files()],
+    )
     yield "clang-format", [["clang-format", "--dry-run", "--Werror", *_files(".c", ".h", ".cpp", ".hpp")]]
     yield "C++ warnings", [["g++", *compile_only, file] for file in portable if "/m7/" not in file]
     yield (

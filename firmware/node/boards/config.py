@@ -18,6 +18,8 @@ class Config:
             self.password: str = stored.get("password", "")
             self.host: str = stored.get("host", "")
             self.port: int = stored.get("port", 0)
+            pin, capacity, divider = stored.get("battery") or (0, 0, 0)
+            self.battery: tuple[int, int, float] | None = (pin, capacity, divider) if divider else None
             sound = stored["version"] == _VERSION and self._complete()
         except (ValueError, KeyError, TypeError):
             sound = False

@@ -19,19 +19,10 @@ class I2cBus(Bus):
         self.clear()  # a reset may have come in the middle of a read
 
     def writeto(self, address: int, data: bytes | bytearray) -> object:
-        try:
-            # A refusal after the address is reported only by a short count.
-            if self._i2c.writeto(address, data) < len(data):
-                raise OSError(errno.EIO)
-        except OSError as error:
-            raise self._diagnosed(error) from None
+        # A refusal after the address is reported only by a short count.
+        if self._i2c.writeto(address, data) < len(data):
+            raise OSError(errno.EIO)
         return None
-
-    def readfrom_mem_into(self, address: int, register: int, buffer: bytearray | memoryview) -> None:
-        try:
-            self._i2c.readfrom_mem_into(address, register, buffer)
-        except OSError as error:
-            raise self._diagnosed(error) from None
 
     def clear(self) -> None:
         sda, scl = self._sda, self._scl
@@ -42,11 +33,13 @@ class I2cBus(Bus):
                 _drive((scl, 0), (scl, 1))
         _drive((sda, 0), (sda, 1))  # a start and a stop, which end whatever a chip was in the middle of
         self._i2c = I2C(self._unit, sda=sda, scl=scl, freq=_FREQUENCY_HZ, timeout=_TIMEOUT_US)
+        # With no call of ours between, since there are several for each report.
+        self.readfrom_mem_into = self._i2c.readfrom_mem_into  # type: ignore[method-assign, assignment]
 
-    def _diagnosed(self, error: OSError) -> OSError:
+    def is_stuck(self, error: OSError) -> bool:
         """A controller takes SDA held low for lost arbitration, and reports it like a missing chip."""
         time.sleep_us(10 * _HALF_CLOCK_US)  # for the stop to finish
-        return error if self._sda.value() else OSError(errno.ETIMEDOUT)
+        return error.args[0] == errno.ETIMEDOUT or not self._sda.value()
 
 
 def _drive(*levels: tuple[Pin, int]) -> None:

@@ -2,18 +2,22 @@
 
 import os
 from binascii import crc32
+from time import ticks_us
 
 import machine
 
 from boards.console import Console
 from boards.files import FileBoard
-from boards.ticks import Clock
 from core import messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from boards.battery import Battery
     from radios.line import Line
 
+_ESP32_HERTZ = 240_000_000
+# While it is on the air and nobody has spoken on USB, only one frame in these goes there too.
+_FRAMES_A_BECKON = 8
 _KINDS = {
     "ESP32": messages.BOARD_ESP32,
     "ESP32D2WD": messages.BOARD_ESP32,
@@ -35,23 +39,32 @@ class Microcontroller(FileBoard):
             raise ValueError(f"Kinesuit runs on the ESP32, ESP32-S3 and Pico 2 W, and this is the {chip}.")
         self.kind = _KINDS[chip]
         self.serial_number = crc32(machine.unique_id()) or 1
+        if self.kind != messages.BOARD_PICO2W:
+            machine.freq(_ESP32_HERTZ)  # it starts at 160 MHz
         self.line: Line | None = None
-        self._clock = Clock()
-        self.console = Console(self._clock, has_uart=self.kind != messages.BOARD_PICO2W)
-
-    def now_us(self) -> int:
-        return self._clock.now_us()
+        self.cell: Battery | None = None
+        self._unwritten = 0
+        self.now_us = ticks_us  # type: ignore[method-assign, assignment]
+        self.console = Console(self.now_us, has_uart=self.kind != messages.BOARD_PICO2W)
 
     def service(self) -> None:
         """Call on every turn of the main loop."""
-        self.console.flush()
-        if self.line:
-            self.line.service(self._clock.now_us())
+        if self.console.waiting:
+            self.console.flush()
+        if self.line is not None:
+            self.line.service(self.now_us())
+
+    def battery(self) -> tuple[int, int]:
+        return (0, 0) if self.cell is None else self.cell.measure()
 
     def read(self) -> bytes:
-        return self.console.read() or (self.line.read() if self.line else b"")
+        return self.console.read() or (b"" if self.line is None else self.line.read())
 
     def write(self, frame: bytes) -> int:
         """A whole frame or nothing. A full USB port never holds the radio back."""
         on_air = self.line is not None and self.line.write(frame)
+        if on_air and not self.console.spoken_to:
+            self._unwritten = (self._unwritten + 1) % _FRAMES_A_BECKON
+            if self._unwritten:
+                return len(frame)
         return len(frame) if self.console.write(frame) or on_air else 0

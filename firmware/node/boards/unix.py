@@ -5,8 +5,8 @@ import sys
 import time
 
 from boards.desktop import DesktopBoard
-from boards.ticks import Clock
 from core import messages
+from core.sample import CLOCK_MASK
 
 
 class UnixBoard(DesktopBoard):
@@ -14,7 +14,7 @@ class UnixBoard(DesktopBoard):
 
     def __init__(self, storage_folder: str) -> None:
         super().__init__(storage_folder)
-        self._clock = Clock()
+        self._start = time.ticks_us()  # type: ignore[attr-defined]
         self._input = open(sys.stdin.fileno(), "rb")  # noqa: SIM115
         self._output = open(sys.stdout.fileno(), "wb")  # noqa: SIM115
         self._arrivals = select.poll()
@@ -22,7 +22,7 @@ class UnixBoard(DesktopBoard):
         self._output_stuck = False
 
     def now_us(self) -> int:
-        return self._clock.now_us()
+        return int(time.ticks_us() - self._start) & CLOCK_MASK  # type: ignore[attr-defined]
 
     def read(self) -> bytes:
         data = self._input.read(512)  # None if nothing has arrived

@@ -8,7 +8,7 @@ class Board:
     serial_number = 0
 
     def now_us(self) -> int:
-        """From 0 to 2³² − 1, wrapping."""
+        """It wraps at 2³⁰, or at 2³²."""
         raise NotImplementedError
 
     def read(self) -> bytes:
@@ -18,6 +18,10 @@ class Board:
     def write(self, frame: bytes) -> int:
         """Take what can be taken at once of one frame, or of its remainder, and return how much."""
         raise NotImplementedError
+
+    def battery(self) -> tuple[int, int]:
+        """Its mV and its capacity in mAh, or zeros. Asked once a second."""
+        return 0, 0
 
     def load(self, slot: int) -> bytes:
         """One of two slots of storage. Empty if it holds nothing."""

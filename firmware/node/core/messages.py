@@ -114,6 +114,7 @@ COUNTERS = 6
 RESTARTED = 7
 ACK = 8
 CALIBRATED = 9
+STATUS = 16
 UNKNOWN_CHIP = 20
 SAMPLE = 64
 ADVANCE = 65
@@ -227,6 +228,15 @@ def pack_calibrated(sensor: int, result: int) -> bytes:
 def unpack_calibrated(payload: bytes) -> tuple[int, int]:
     values = unpack_from("<BB", _padded(payload, 2))
     return (values[0], values[1])
+
+
+def pack_status(battery_mv: int, battery_mah: int, lowered_rate_hz: int) -> bytes:
+    return pack("<BBHHH", 16, 6, battery_mv, battery_mah, lowered_rate_hz)
+
+
+def unpack_status(payload: bytes) -> tuple[int, int, int]:
+    values = unpack_from("<HHH", _padded(payload, 6))
+    return (values[0], values[1], values[2])
 
 
 def pack_unknown_chip(sensor: int, address: int, id_register: int, chip_id: int) -> bytes:

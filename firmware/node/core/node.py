@@ -4,6 +4,7 @@ from core import messages as m
 from core.board import Board
 from core.framing import Decoder, split_messages
 from core.outbox import Outbox
+from core.pace import Pace
 from core.sample import Chips, elapsed_us
 from core.settings import Settings
 from core.settings.storage import load_settings, store_settings
@@ -11,6 +12,7 @@ from core.tracker import Tracker
 
 # Long enough for the Ack to leave the board.
 _REBOOT_DELAY_US = 50_000
+_INJECTED_SPARE_US = 1000
 
 _CAPABILITIES = (
     m.CAPABILITY_ORIENTATIONS
@@ -23,7 +25,7 @@ _CAPABILITIES = (
 
 class Node:
     _tracker: Tracker
-    _next_report_us: int
+    _pace: Pace
 
     def __init__(self, board: Board, chips: "Chips | None") -> None:
         """With no `chips`, the node only takes injected samples."""
@@ -34,19 +36,32 @@ class Node:
         self._decoder = Decoder()
         self._unread: list[bytes] = []
         self._reboot_asked_us = -1
+        self._had_status = False
         self._restart(False, board.now_us())
         self._send_identity()
         self._outbox.close_frame()
 
     def step(self) -> bool:
         """Does a bounded amount of work and never waits. False if there was none to do."""
+        outbox = self._outbox
         if not self._injecting:
-            self._now_us = self._outbox.time_us = self._board.now_us()
+            self._now_us = self._board.now_us()
+            outbox.set_time(self._now_us)
         heard = self._take_input()
         polled = not self._injecting and self._poll_chips()
-        self._outbox.send_heartbeat_if_quiet()
-        self._outbox.flush()
+        outbox.send_heartbeat_if_quiet()
+        outbox.flush()
+        if polled:
+            self._pace.note_done(self._board.now_us())
         return heard or polled
+
+    def spare_us(self) -> int:
+        """How long the board may sleep before the next step, if nothing arrives."""
+        if self._injecting or self._chips is None:
+            return _INJECTED_SPARE_US
+        now_us = self._board.now_us()
+        spare_us, chips_us = elapsed_us(now_us, self._pace.due_us), self._chips.spare_us(now_us)
+        return spare_us if spare_us < chips_us else chips_us
 
     def wants_reboot(self) -> bool:
         """The board's own loop reboots when this is true."""
@@ -66,21 +81,27 @@ class Node:
         return heard
 
     def _poll_chips(self) -> bool:
-        late_us = elapsed_us(self._next_report_us, self._now_us)
-        if late_us < 0:
-            if self._chips:
-                self._chips.between_polls(self._now_us)
+        chips, pace = self._chips, self._pace
+        if not pace.take_turn(self._now_us):
+            if chips is not None:
+                chips.between_polls(self._now_us)
             return False
-        rate_hz = self._settings.values[m.SETTING_RATE]
-        period_us = 1_000_000 // rate_hz
-        self._next_report_us = (
-            (self._next_report_us if late_us < period_us else self._now_us) + period_us
-        ) & 0xFFFFFFFF
-        if self._chips:
-            self._chips.poll(rate_hz, self._tracker)
+        if chips is not None:
+            chips.poll(pace.rate_hz, self._tracker)
         self._now_us = self._board.now_us()
+        if pace.review(self._now_us):
+            self._send_status()
+            if chips is not None:
+                chips.ease(pace.merged())
         self._tracker.report(self._now_us)
         return True
+
+    def _send_status(self) -> None:
+        millivolts, capacity = self._board.battery()
+        lowered_hz = self._pace.lowered_hz()
+        if (millivolts or lowered_hz or self._had_status) and not self._outbox.sheds_telemetry():
+            self._outbox.add(m.pack_status(millivolts, capacity, lowered_hz))
+            self._had_status = bool(millivolts or lowered_hz)
 
     def _handle(self, kind: int, payload: bytes) -> None:
         if kind >= m.FIRST_COMMAND:
@@ -136,6 +157,8 @@ class Node:
             return result
         if setting == m.SETTING_DETECTOR:
             self._tracker.restart_jumps()
+        elif setting == m.SETTING_RATE:
+            self._pace = Pace(value, self._pace.due_us)
         elif setting == m.SETTING_SEGMENT:
             self._tracker.expect_assigned_sensors()
         elif setting in (m.SETTING_FILTER, m.SETTING_AVERAGE_WINDOW, m.SETTING_MAGNETOMETER):
@@ -168,7 +191,9 @@ class Node:
     def _restart(self, injecting: bool, time_us: int) -> None:
         self._outbox.close_frame()
         self._injecting = self._outbox.lossless = injecting
-        self._now_us = self._next_report_us = self._outbox.time_us = time_us
+        self._now_us = time_us
+        self._outbox.set_time(time_us, True)
+        self._pace = Pace(self._settings.values[m.SETTING_RATE], time_us)
         self._tracker = Tracker(self._settings, self._outbox)
         if self._chips:
             self._chips.restart()

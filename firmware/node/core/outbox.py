@@ -1,8 +1,8 @@
 """Gathers messages into frames, and queues the frames until the host takes them."""
 
 from core.board import Board
-from core.framing import MAX_MESSAGES_SIZE, encode_frame
-from core.sample import elapsed_us
+from core.framing import MAX_MESSAGES_SIZE, FrameWriter
+from core.sample import CLOCK_MASK, HALF_LAP_US, elapsed_us
 
 _QUEUE_SIZE = 4096
 _CONGESTED_SIZE = 768
@@ -11,16 +11,30 @@ _HEARTBEAT_US = 250_000
 
 class Outbox:
     def __init__(self, board: Board) -> None:
-        self.time_us = 0
-        """Stamps the frames from here on, the open one included."""
         self.lossless = False
         self.dropped_frames = 0
         self._board = board
-        self._open_frame = b""
+        self._ticks = self._laps = 0  # the frames' time: its low 30 bits, and its top two
+        self._frame = FrameWriter()
         self._queue: list[bytes] = []
         self._queued = 0
         self._sequence = 0
         self._last_frame_us = board.now_us()
+
+    def set_time(self, time_us: int, afresh: bool = False) -> None:
+        """Stamps the frames from here on, the open one included. An injected time is taken whole."""
+        ticks = time_us & CLOCK_MASK
+        if afresh or self.lossless:
+            self._laps = time_us >> 30 & 3
+        elif self._ticks - ticks > HALF_LAP_US:
+            self._laps = (self._laps + 1) & 3
+        self._ticks = ticks
+
+    def wire_time(self, time_us: int) -> int:
+        """A recent time, with all of the 32 bits that messages have."""
+        if self.lossless:
+            return time_us
+        return ((self._laps << 30 | self._ticks) + elapsed_us(self._ticks, time_us)) & 0xFFFFFFFF
 
     # When the host falls behind, live telemetry is dropped, since old poses are no use. An injecting host is
     # made to wait instead, so that it loses nothing.
@@ -33,13 +47,15 @@ class Outbox:
     def is_empty(self) -> bool:
         return not self._queue
 
-    def add(self, message: bytes) -> None:
-        if len(self._open_frame) + len(message) > MAX_MESSAGES_SIZE:
+    def add(self, message: bytes | bytearray) -> None:
+        """Any bytes past the length that the message states are left."""
+        size = 2 + message[1]
+        if self._frame.size + size > MAX_MESSAGES_SIZE:
             self._queue_frame()
-        self._open_frame += message
+        self._frame.add(message, size)
 
     def close_frame(self) -> None:
-        if self._open_frame:
+        if self._frame.size:
             self._queue_frame()
 
     def drop_frame(self) -> None:
@@ -47,7 +63,7 @@ class Outbox:
         self.dropped_frames += 1
 
     def send_heartbeat_if_quiet(self) -> None:
-        if not self._queue and elapsed_us(self._last_frame_us, self._board.now_us()) >= _HEARTBEAT_US:
+        if not self._queue and (self._board.now_us() - self._last_frame_us) & CLOCK_MASK >= _HEARTBEAT_US:
             self._queue_frame()
 
     def flush(self) -> None:
@@ -61,14 +77,13 @@ class Outbox:
             queue.pop(0)
 
     def _queue_frame(self) -> None:
-        frame = encode_frame(self._sequence, self.time_us, self._open_frame)
+        frame = self._frame.finish(self._sequence, self._ticks, self._laps)
         if self._queued + len(frame) <= _QUEUE_SIZE:
             self._queue.append(frame)
             self._queued += len(frame)
             self._sequence = (self._sequence + 1) & 0xFFFF
         else:
             self.drop_frame()
-        self._open_frame = b""
         self._last_frame_us = self._board.now_us()
         if self._queued > _CONGESTED_SIZE:
             self.flush()

@@ -8,6 +8,10 @@ if TYPE_CHECKING:
 GYRO_RANGE = 34.9066  # rad/s: 2000°/s
 ACCEL_RANGE = 16 * 9.81  # m/s²: 16 g
 
+# Only a time's low 30 bits count. A board's ticks have no more, and larger integers would be garbage.
+CLOCK_MASK = 0x3FFFFFFF
+HALF_LAP_US = 0x20000000
+
 
 class SampleSink:
     def on_sample(
@@ -35,15 +39,20 @@ class Chips:
         """Called once a report: hands over every sample measured since the last call."""
         raise NotImplementedError
 
+    def ease(self, merged: int) -> None:
+        """From now on, hand over the mean of every `merged` samples, to spare an overloaded board."""
+
     def between_polls(self, now_us: int) -> None:
         """Called whenever no report is due."""
+
+    def spare_us(self, now_us: int) -> int:
+        """How long `between_polls` can wait."""
+        return HALF_LAP_US
 
     def restart(self) -> None:
         """Samples measured so far are not wanted, and are not lost either."""
 
 
 def elapsed_us(start: int, end: int) -> int:
-    """Right across the clock's wrap, for times within 35 minutes of each other."""
-    step = end - start
-    # Small integers cost a board no allocation, so the usual case avoids the big masks.
-    return step if -0x20000000 < step < 0x20000000 else ((step + 0x80000000) & 0xFFFFFFFF) - 0x80000000
+    """Right across the clock's wrap, for times within 8 minutes of each other."""
+    return ((end - start) & CLOCK_MASK ^ HALF_LAP_US) - HALF_LAP_US

@@ -1,22 +1,24 @@
 """Turns every sensor's samples into telemetry: orientations, jumps, health and raw samples."""
 
 from core import messages as m
-from core.framing import pack_quaternion
+from core.framing import QUATERNION_SIZE, pack_quaternion
 from core.fusion.algebra import ZERO, squared
 from core.jumps import WearerJumps
 from core.outbox import Outbox
 from core.sample import SampleSink, elapsed_us
 from core.sensor import LARGEST_FIELD_SQUARED, Sensor
 from core.settings import Settings
-from core.settings.calibration import StillGyro
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.fusion.algebra import Vector
+    from core.settings.still_gyro import StillGyro
 
 # With `raw` at this, each sensor waits a turn for every one that is present. 115,200 baud then has room.
 _RAW_FOR_SETUP = 2
 _RAW_TURN_US = 12_000
+
+_ORIENTATIONS_START = 4  # after the message's type, length and mask
 
 
 class Tracker(SampleSink):
@@ -28,6 +30,7 @@ class Tracker(SampleSink):
         self._numbers: list[int] = []
         self._calibrating: dict[int, StillGyro] = {}
         self._raw_sent_us: dict[int, int] = {}
+        self._orientations = bytearray(m.pack_orientations(0, bytes(m.MAX_SENSORS * QUATERNION_SIZE)))
         self._fresh = 0  # a bit for each sensor with a sample not yet reported
         self.restart_jumps()
         self.expect_assigned_sensors()
@@ -36,14 +39,15 @@ class Tracker(SampleSink):
         self, sensor: int, chip: int, time_us: int, gyro: "Vector", accel: "Vector", field: "Vector | None"
     ) -> None:
         settings = self._settings
-        state = self._sensors.get(sensor) or self._add(sensor)
+        state = self._sensors[sensor] if sensor in self._sensors else self._add(sensor)
         state.vitals.chip = chip
         if state.update(time_us, gyro, accel, field, settings.calibrations[sensor]):
             self._fresh |= 1 << sensor
             if settings.values[m.SETTING_RAW] and self._raw_is_due(sensor, time_us):
                 field = field if field and squared(field) < LARGEST_FIELD_SQUARED else None  # None for NaN
+                wire_us = self._outbox.wire_time(time_us)
                 self._outbox.add(
-                    m.pack_sample(sensor, field is not None, time_us, gyro, accel, field or (0, 0, 0))
+                    m.pack_sample(sensor, field is not None, wire_us, gyro, accel, field or (0, 0, 0))
                 )
             if m.SEGMENT_PELVIS <= settings.segments[sensor] <= m.SEGMENT_HEAD:
                 self._watch_for_jumps(sensor, state, time_us)
@@ -67,9 +71,9 @@ class Tracker(SampleSink):
     def report(self, now_us: int) -> None:
         """Sends one frame for this instant, with every sensor that has had a sample since the last."""
         outbox, fresh, segments = self._outbox, self._fresh, self._settings.segments
-        outbox.time_us = now_us
+        outbox.set_time(now_us)
         congested = outbox.sheds_telemetry()
-        packed = b""
+        message, end = self._orientations, _ORIENTATIONS_START
         for sensor in self._numbers:
             state = self._sensors[sensor]
             if state.vitals.advance(now_us, segments[sensor]) and not congested:
@@ -77,9 +81,11 @@ class Tracker(SampleSink):
             if sensor in self._calibrating and not state.vitals.present():
                 self._end_calibration(sensor, m.RESULT_NO_SUCH_SENSOR)
             if fresh >> sensor & 1 and not congested:
-                packed += pack_quaternion(state.orientation_at(now_us))
-        if packed:
-            outbox.add(m.pack_orientations(fresh, packed))
+                pack_quaternion(message, end, state.orientation_at(now_us))
+                end += QUATERNION_SIZE
+        if end > _ORIENTATIONS_START:
+            message[1], message[2], message[3] = end - 2, fresh & 255, fresh >> 8
+            outbox.add(message)
         elif fresh:
             outbox.drop_frame()
         self._fresh = 0
@@ -91,6 +97,8 @@ class Tracker(SampleSink):
                 self._send_health(sensor, now_us)
 
     def calibrate_gyros(self, mask: int) -> int:
+        from core.settings.still_gyro import StillGyro
+
         chosen = [n for n in self._numbers if mask >> n & 1 and self._sensors[n].vitals.present()]
         for sensor in chosen:
             self._calibrating[sensor] = StillGyro()
@@ -137,10 +145,13 @@ class Tracker(SampleSink):
     def _watch_for_jumps(self, sensor: int, state: Sensor, time_us: int) -> None:
         place = self._settings.segments[sensor] - m.SEGMENT_PELVIS
         news = self._jumps.update(place, time_us, state.accel, state.orientation())
-        if news and news.took_off:
-            self._outbox.add(m.pack_takeoff(sensor, news.takeoff_us, time_us))
-        if news and news.landed:
-            self._outbox.add(m.pack_landing(sensor, news.takeoff_us, news.landing_us, news.height))
+        if news is not None:
+            outbox = self._outbox
+            takeoff_us = outbox.wire_time(news.takeoff_us)
+            if news.took_off:
+                outbox.add(m.pack_takeoff(sensor, takeoff_us, outbox.wire_time(time_us)))
+            if news.landed:
+                outbox.add(m.pack_landing(sensor, takeoff_us, outbox.wire_time(news.landing_us), news.height))
 
     def _finish_calibration(self, sensor: int) -> None:
         still, calibrations = self._calibrating[sensor], self._settings.calibrations

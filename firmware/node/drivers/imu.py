@@ -9,6 +9,7 @@ from drivers.wiring import Wiring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from drivers.chip_types import Counts
     from drivers.wiring import Place
 
 # A chip that has lost power for a moment still answers, but measures nothing.
@@ -21,7 +22,6 @@ _BURST_SIZE = 255
 # Shared by every IMU.
 _count = bytearray(2)
 _burst = bytearray(_BURST_SIZE)
-_burst_view = memoryview(_burst)
 
 
 class Imu:
@@ -40,6 +40,11 @@ class Imu:
         self._quiet_polls = 0
         self._speed = SPEEDS  # none yet
         self._in_step = False
+        self._view = memoryview(_burst)
+        self.merged = 1
+        """How many samples it hands over as one."""
+        self._rounding = 0
+        self._held: list[Counts] = []
 
     def poll(self, speed: int, sink: SampleSink) -> bool:
         """False once the chip has gone."""
@@ -113,23 +118,27 @@ class Imu:
 
     def _read_fifo(self, sink: SampleSink) -> None:
         kind, magnetometer = self._type, self._magnetometer
-        if magnetometer.relay and not magnetometer.prepare(self._board.now_us(), sink, self._sensor):
+        relayed = magnetometer.relay is not None
+        if relayed and not magnetometer.prepare(self._board.now_us(), sink, self._sensor):
             self._in_step = False
             return
         waiting = self._count_waiting()
         if waiting <= 0:
             return
-        size = min(waiting, _BURST_SIZE // kind.sample_size) * kind.sample_size
-        if waiting >= kind.capacity or not self._wiring.read(
-            self._place, kind.data_register, _burst_view[:size]
-        ):
+        step = kind.sample_size
+        size = waiting * step if waiting * step <= _BURST_SIZE else _BURST_SIZE // step * step
+        if size != len(self._view):
+            self._view = memoryview(_burst)[:size]
+        if waiting >= kind.capacity or not self._wiring.read(self._place, kind.data_register, self._view):
             self._in_step = False
             return
-        self._in_step = magnetometer.read(self._board.now_us())
+        has_field = magnetometer.kind is not None
+        if has_field:
+            self._in_step = magnetometer.read(self._board.now_us())
         now_us = self._board.now_us()
         gyro_scale, accel_scale = kind.gyro_scale, kind.accel_scale
-        for offset in range(0, size, kind.sample_size):
-            counts = kind.decode(_burst, offset)
+        for index in range(size // step):
+            counts = kind.decode(_burst, index * step)
             if counts is None:
                 self._in_step = False
                 return
@@ -137,11 +146,28 @@ class Imu:
             if not counts:
                 sink.on_samples_lost(self._sensor, 1)
                 continue
-            ax, ay, az, gx, gy, gz = counts
-            gyro = (gx * gyro_scale, gy * gyro_scale, gz * gyro_scale)
-            accel = (ax * accel_scale, ay * accel_scale, az * accel_scale)
-            sink.on_sample(self._sensor, kind.chip, time_us, gyro, accel, magnetometer.field_at(time_us))
             self._heard_us, self._quiet_polls = now_us, 0
+            if self.merged > 1 or self._held:
+                counts = self._merge(counts)
+                if not counts:
+                    continue
+            ax, ay, az, gx, gy, gz = counts
+            gyro = (gyro_scale * gx, gyro_scale * gy, gyro_scale * gz)
+            accel = (accel_scale * ax, accel_scale * ay, accel_scale * az)
+            field = magnetometer.field_at(time_us) if has_field else None
+            sink.on_sample(self._sensor, kind.chip, time_us, gyro, accel, field)
+
+    def _merge(self, counts: "Counts") -> "Counts":
+        """Empty until there are enough. Like each of them, their mean stands for the time since the last."""
+        held = self._held
+        held.append(counts)
+        count = len(held)
+        if count < self.merged:
+            return ()
+        self._held = []
+        # Alternate means round up and down, so that rounding is no bias.
+        self._rounding = count - 1 - self._rounding if self._rounding < count else 0
+        return tuple([(sum(axis) + self._rounding) // count for axis in zip(*held)])
 
     def _count_waiting(self) -> int:
         """Tells the clock, too. Negative if the chip did not answer."""

@@ -25,7 +25,7 @@ class Magnetometer:
         self.relay = relay
         """None once it is known that there is nothing behind the IMU. Until then, call `prepare`."""
         self._search = RelaySearch(wiring, relay, imu) if relay else None
-        self._type: MagnetometerType | None = None
+        self.kind: MagnetometerType | None = None
         self._field: Vector | None = None
         self._read_us = 0
         self._asked = False  # the relay has a reading to collect
@@ -44,7 +44,7 @@ class Magnetometer:
         """Looks on the port, unless there is a magnetometer already."""
         wiring = self._wiring
         for module, address, id_register, ids in MAGNETOMETERS:
-            if self._type or self._search:
+            if self.kind or self._search:
                 return
             place = (self._imu[0], address)
             answer = wiring.read_byte(place, id_register)
@@ -73,7 +73,7 @@ class Magnetometer:
 
     def read(self, now_us: int) -> bool:
         """Called after the FIFO is read."""
-        kind, relay = self._type, self.relay
+        kind, relay = self.kind, self.relay
         if not kind or (relay and not self._asked):
             return True
         age_us, data = elapsed_us(self._read_us, now_us), self._bytes
@@ -89,7 +89,7 @@ class Magnetometer:
         if field:
             self._field, self._read_us = field, now_us
         elif kind.setup and not 0 <= age_us <= _GONE_US:  # one inside an IMU goes only with it
-            self._type = self._field = None
+            self.kind = self._field = None
             self._search = RelaySearch(self._wiring, relay, self._imu) if relay else None
         return answered or not relay
 
@@ -98,6 +98,6 @@ class Magnetometer:
         return self._field if self._field and abs(elapsed_us(self._read_us, time_us)) <= _FRESH_US else None
 
     def _use(self, kind: MagnetometerType, place: "Place", now_us: int) -> None:
-        self._type, self._place, self._read_us = kind, place, now_us
+        self.kind, self._place, self._read_us = kind, place, now_us
         self._scales = [kind.scale] * 3  # µT a count, along the chip's own axes
         self._bytes = bytearray(kind.reading_size)

@@ -4,7 +4,7 @@ Counting a FIFO shows that its newest sample is less than one period old. Sample
 when that breaks the bound, the newest is moved inside it, and the period takes its share of the error.
 """
 
-from core.sample import elapsed_us
+from core.sample import CLOCK_MASK, elapsed_us
 
 _PARTS = 256  # of a microsecond, in which periods are kept
 
@@ -23,7 +23,7 @@ class SampleClock:
         # It catches up with a delay that has grown, so that time still goes forward.
         self.lag_us: int = before.lag_us if before else delay_us
         self._nominal = self._period = period_us * _PARTS
-        self._last_us = (now_us - period_us // 2) & 0xFFFFFFFF
+        self._last_us = (now_us - period_us // 2) & CLOCK_MASK
         self._shift_us = 0  # a correction that the next sample has yet to take
         self._history = _FIRST_HISTORY
 
@@ -32,8 +32,9 @@ class SampleClock:
         nominal, period_us = self._nominal, self._period // _PARTS
         newest_us = self._shift_us + waiting * period_us
         earliest_us = elapsed_us(self._last_us, before_us) - period_us
-        error_us = min(max(newest_us, earliest_us), elapsed_us(self._last_us, after_us)) - newest_us
-        if error_us:
+        latest_us = elapsed_us(self._last_us, after_us)
+        if not earliest_us <= newest_us <= latest_us:
+            error_us = min(max(newest_us, earliest_us), latest_us) - newest_us
             self._shift_us += error_us
             share = max(-period_us, min(error_us, period_us)) * _GAIN * _PARTS // self._history
             self._period = max(nominal - nominal // 10, min(self._period + share, nominal + nominal // 10))
@@ -41,17 +42,20 @@ class SampleClock:
     def take(self) -> int:
         """When the chip felt what the oldest waiting sample holds, which is then taken."""
         period_us = self._period // _PARTS
-        shift_us = max(self._shift_us, -(period_us // 2))  # time must go forward
-        self._shift_us -= shift_us
-        self._history = min(self._history + 1, _LONGEST_HISTORY)
-        self._last_us = (self._last_us + period_us + shift_us) & 0xFFFFFFFF
+        shift_us = self._shift_us
+        if shift_us:
+            shift_us = max(shift_us, -(period_us // 2))  # time must go forward
+            self._shift_us -= shift_us
+        if self._history < _LONGEST_HISTORY:
+            self._history += 1
+        self._last_us = (self._last_us + period_us + shift_us) & CLOCK_MASK
         if self.lag_us != self._delay_us:
             self.lag_us = min(self.lag_us + period_us // 4, self._delay_us)
-        return (self._last_us - self.lag_us) & 0xFFFFFFFF
+        return (self._last_us - self.lag_us) & CLOCK_MASK
 
     def skip_to(self, now_us: int) -> int:
         """Passes over the samples up to `now_us`, and returns their number."""
         period_us = self._period // _PARTS
         count = max(elapsed_us(self._last_us, now_us) - self._shift_us, 0) // period_us
-        self._last_us = (self._last_us + count * period_us) & 0xFFFFFFFF
+        self._last_us = (self._last_us + count * period_us) & CLOCK_MASK
         return count

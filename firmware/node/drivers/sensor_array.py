@@ -6,7 +6,7 @@ A magnetometer on the port itself belongs to its even-numbered sensor.
 
 from core import messages as m
 from core.board import Board
-from core.sample import Chips, SampleSink, elapsed_us
+from core.sample import CLOCK_MASK, Chips, SampleSink
 from drivers.bus import Bus
 from drivers.chip_types import SPEEDS
 from drivers.chips import IMUS, load
@@ -21,47 +21,67 @@ _MOST_LOAD = 12
 _GLANCE_GAP_US = 10_000
 _GLANCE_STEP_US = 6181
 
+_EAGER_ROUNDS = 128
+
 _NOTHING = (0, 0, 0)  # in place of an unknown chip's address, id register and id
 
 
 class SensorArray(Chips):
-    def __init__(self, board: Board, buses: "list[Bus]") -> None:
-        """One to three buses. Nothing is sent on them before the first poll."""
+    def __init__(self, board: Board, buses: "list[Bus]", thrift: int = 1) -> None:
+        """One to three buses. Nothing is sent on them before the first poll.
+
+        A second or two after it starts, it begins to probe and glance `thrift` times less often.
+        """
         self._board = board
+        self._thrift = thrift
+        self._rounds = -_EAGER_ROUNDS
         self._wiring = Wiring(buses)
         self._imus: list[Imu | None] = [None] * m.MAX_SENSORS
-        self._ever_found: set[int] = set()
+        self._ever_found: list[int] = []
         self._unknown = 0  # a bit for each sensor number at which an unknown chip answers
         self._next_probe = 0
         self._glanced_sensor = 0
         self._glanced_us = 0
         self._glance_delay_us = 0
+        self._glance_gap_us = _GLANCE_GAP_US
 
     def poll(self, report_rate_hz: int, sink: SampleSink) -> None:
-        self._wiring.begin_round()
-        speed, imus = self._speed_for(report_rate_hz), self._imus
-        for sensor in range(m.MAX_SENSORS):
+        searching = self._rounds <= 0
+        self._rounds = self._rounds + 1 if self._rounds + 1 < self._thrift else 0
+        self._wiring.begin_round(searching)
+        speed, imus, probed = self._speed_for(report_rate_hz), self._imus, self._next_probe
+        for sensor in range(m.MAX_SENSORS) if searching else self._ever_found:
             imu = imus[sensor]
-            if imu:
+            if imu is not None:
                 if imu.poll(speed, sink):
                     self.between_polls(self._board.now_us())  # a full bus has no other time
                 else:
                     imus[sensor] = None
-            if sensor == self._next_probe:
+            if searching and sensor == probed:
                 self._probe(sensor, sink)
-        self._next_probe = (self._next_probe + 1) % m.MAX_SENSORS
+                self._next_probe = (probed + 1) % m.MAX_SENSORS
         self.bus_faults = self._wiring.faults
 
+    def ease(self, merged: int) -> None:
+        for imu in self._imus:
+            if imu is not None:
+                imu.merged = merged
+
     def between_polls(self, now_us: int) -> None:
-        if 0 <= elapsed_us(self._glanced_us, now_us) < _GLANCE_GAP_US + self._glance_delay_us:
+        if (now_us - self._glanced_us) & CLOCK_MASK < self._glance_gap_us:
             return
         self._glanced_us = now_us
         self._glance_delay_us = (self._glance_delay_us + _GLANCE_STEP_US) % _GLANCE_GAP_US
+        gaps = 1 if self._rounds < 0 else self._thrift
+        self._glance_gap_us = self._glance_delay_us + gaps * _GLANCE_GAP_US
         for _ in range(m.MAX_SENSORS):
             self._glanced_sensor = (self._glanced_sensor + 1) % m.MAX_SENSORS
             imu = self._imus[self._glanced_sensor]
-            if imu and imu.glance():
+            if imu is not None and imu.glance():
                 return
+
+    def spare_us(self, now_us: int) -> int:
+        return self._glance_gap_us - ((now_us - self._glanced_us) & CLOCK_MASK)
 
     def restart(self) -> None:
         for imu in self._imus:
@@ -71,7 +91,7 @@ class SensorArray(Chips):
     def _speed_for(self, report_rate_hz: int) -> int:
         """Sensors that have left still count, so that a loose plug cannot keep changing the speed."""
         speed, load = 0, len(self._ever_found)
-        while speed + 1 < SPEEDS and report_rate_hz > 100 << speed and load << speed + 1 <= _MOST_LOAD:
+        while report_rate_hz > 100 << speed and speed + 1 < SPEEDS and load << speed + 1 <= _MOST_LOAD:
             speed += 1
         return speed
 
@@ -97,7 +117,7 @@ class SensorArray(Chips):
                 unknown = _NOTHING
                 if not wiring.is_echo(place, register):
                     self._imus[sensor] = Imu(self._board, wiring, load(module, answer), place, sensor)
-                    self._ever_found.add(sensor)
+                    self._ever_found = sorted({sensor} | set(self._ever_found))
                     break
                 answer = -1
         if unknown[0] or self._unknown >> sensor & 1:

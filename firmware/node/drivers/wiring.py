@@ -4,8 +4,6 @@ Port n is the switch's channel n, on the first bus. Port 0 is also that bus itse
 A second bus takes the place of port 7, and a third that of port 6.
 """
 
-import errno
-
 from drivers.bus import Bus
 
 TYPE_CHECKING = False
@@ -15,7 +13,7 @@ if TYPE_CHECKING:
 
 _SWITCH_ADDRESS = 0x70
 _PORTS = 8
-_UNKNOWN_CHANNELS = -1
+_UNKNOWN = -1
 
 # A switch that has only missed a command still has another port's channel open.
 _MISSES_IF_ABSENT = 8
@@ -26,19 +24,23 @@ class Wiring:
         self.faults = 0
         self._buses = buses
         self._bus_of = [_PORTS - port if _PORTS - port < len(buses) else 0 for port in range(_PORTS)]
-        self._asked_channels = _UNKNOWN_CHANNELS
+        self._asked_channels = self._reached_port = _UNKNOWN
         self._switch_misses = 0
         self._stuck_buses = 0
         self._byte = bytearray(1)
 
-    def begin_round(self) -> None:
+    def begin_round(self, searching: bool) -> None:
         """A bus that sticks is cleared, and then left alone until this is next called."""
         self._stuck_buses = 0
-        self._asked_channels = _UNKNOWN_CHANNELS  # a dip in the switch's supply closes them all
+        if searching or self._switch_misses < _MISSES_IF_ABSENT:
+            # A dip in the switch's supply closes them all.
+            self._asked_channels = self._reached_port = _UNKNOWN
 
     def read(self, place: "Place", first_register: int, buffer: bytearray | memoryview) -> bool:
-        port, address = place
-        return self._reach(port) and self._read(self._bus_of[port], address, first_register, buffer)
+        port = place[0]
+        if port != self._reached_port and not self._reach(port):
+            return False
+        return self._read(self._bus_of[port], place[1], first_register, buffer)
 
     def read_byte(self, place: "Place", register: int) -> int:
         """Negative if nothing answered."""
@@ -60,11 +62,16 @@ class Wiring:
     def _reach(self, port: int) -> bool:
         if self._bus_of[port]:
             return True
-        return self._open_channels(1 << port) or (port == 0 and self._switch_misses == _MISSES_IF_ABSENT)
+        if self._asked_channels != 1 << port:
+            self._open_channels(1 << port)
+        reached = self._switch_misses == 0 or (port == 0 and self._switch_misses == _MISSES_IF_ABSENT)
+        self._reached_port = port if reached else _UNKNOWN
+        return reached
 
     def _open_channels(self, channels: int) -> bool:
         if channels != self._asked_channels:
             self._asked_channels = self._byte[0] = channels
+            self._reached_port = _UNKNOWN
             if self._write(0, _SWITCH_ADDRESS, self._byte):
                 self._switch_misses = 0
             elif not self._stuck_buses & 1:
@@ -92,7 +99,7 @@ class Wiring:
         return True
 
     def _recover(self, bus: int, error: OSError) -> None:
-        if error.args[0] == errno.ETIMEDOUT:
+        if self._buses[bus].is_stuck(error):
             self._buses[bus].clear()
             self._stuck_buses |= 1 << bus
             self.faults += 1

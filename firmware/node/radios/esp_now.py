@@ -23,7 +23,7 @@ class EspNow(Radio):
         self._link.active(True)
         self._link.config(rate=_RATE_6_MBPS)
 
-    def send(self, peer: bytes, datagram: bytes) -> None:
+    def send(self, peer: bytes, datagram: bytes | bytearray) -> None:
         sent, answered = self._link.stats()[:2]
         if sent - answered >= _MAX_UNANSWERED:  # with its buffers full, `send` would wait for seconds
             return
@@ -33,12 +33,15 @@ class EspNow(Radio):
                     self._link.del_peer(self._peers.pop(0))
                 self._link.add_peer(peer)
                 self._peers.append(peer)
-            self._link.send(peer, datagram, False)
+            self._link.send(peer, datagram, False)  # type: ignore[arg-type]
         except OSError:
             pass
 
-    def receive(self) -> "tuple[bytes, bytes] | None":
-        peer, datagram = self._link.irecv(0)
+    def receive(self) -> "tuple[bytes, bytes | bytearray] | None":
+        try:
+            peer, datagram = self._link.irecv(0)
+        except ValueError:  # its buffer was out of step, and it has emptied it
+            return None
         if peer is None or datagram is None:
             return None
-        return bytes(peer), bytes(datagram)
+        return peer, datagram  # type: ignore[return-value]  # the port keeps each peer as bytes

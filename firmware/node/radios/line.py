@@ -4,7 +4,7 @@ import os
 
 from core import messages as m
 from core.framing import CHECKSUM_SIZE, HEADER_SIZE
-from core.sample import elapsed_us
+from core.sample import CLOCK_MASK, elapsed_us
 from radios.envelope import ANSWER, CALL, MAX_PIECE_SIZE, NONCE_SIZE, Key, Session
 from radios.radio import EVERYONE, Radio
 
@@ -35,20 +35,19 @@ class Line:
         self._radio.maintain(now_us)
         for _ in range(_DATAGRAMS_A_TURN):
             arrival = self._radio.receive()
-            if not arrival:
+            if arrival is None:
                 break
-            self._take(arrival[0], arrival[1], now_us)
-        silent_us = elapsed_us(self._heard_us, now_us)
-        if self._session and (silent_us > _HANG_UP_AFTER_US or self._session.sent >= _LAST_COUNTER):
-            self._session = None
+            self._take(arrival[0], bytes(arrival[1]), now_us)
+        silent_us = (now_us - self._heard_us) & CLOCK_MASK
+        session = self._session
+        if session is not None and (silent_us > _HANG_UP_AFTER_US or session.sent >= _LAST_COUNTER):
+            session = self._session = None
         # The old session goes on meanwhile, since only a few keep-alives may have been lost.
-        if not self._session or silent_us > _CALL_AFTER_US:
+        if session is None or silent_us > _CALL_AFTER_US:
             self._call(now_us)
         if self._repeats and not 0 <= elapsed_us(self._repeated_us, now_us) < _REPEAT_PERIOD_US:
             self._repeated_us = now_us
-            for datagram, _ in self._repeats:
-                self._radio.send(self._host, datagram)
-            self._repeats = [(datagram, left - 1) for datagram, left in self._repeats if left > 1]
+            self._repeat()
 
     def read(self) -> bytes:
         data, self._input = self._input, b""
@@ -56,16 +55,26 @@ class Line:
 
     def write(self, frame: bytes) -> bool:
         """Sends one whole frame. False if there is no host to send it to."""
-        if not self._session:
+        if self._session is None:
             return False
-        middle = len(frame) // 2
-        matters = _holds_news(frame)
-        for piece in (frame,) if len(frame) <= MAX_PIECE_SIZE else (frame[:middle], frame[middle:]):
-            datagram = self._session.wrap(piece)
-            self._radio.send(self._host, datagram)
-            if matters:
-                self._repeats = self._repeats[1 - _KEPT_REPEATS :] + [(datagram, _REPEATS)]
+        size = len(frame)
+        matters = _holds_news(frame, size)
+        if size > MAX_PIECE_SIZE:
+            self._send(self._session, frame[: size // 2], matters)
+            frame = frame[size // 2 :]
+        self._send(self._session, frame, matters)
         return True
+
+    def _send(self, session: Session, piece: bytes, matters: bool) -> None:
+        datagram = session.wrap(piece)
+        self._radio.send(self._host, datagram)
+        if matters:
+            self._repeats = self._repeats[1 - _KEPT_REPEATS :] + [(bytes(datagram), _REPEATS)]
+
+    def _repeat(self) -> None:
+        for datagram, _ in self._repeats:
+            self._radio.send(self._host, datagram)
+        self._repeats = [(datagram, left - 1) for datagram, left in self._repeats if left > 1]
 
     def _call(self, now_us: int) -> None:
         if not self._nonce:
@@ -87,10 +96,10 @@ class Line:
         self._host, self._heard_us, self._nonce = peer, now_us, b""
 
 
-def _holds_news(frame: bytes) -> bool:
+def _holds_news(frame: bytes, size: int) -> bool:
     """Whether it has anything but orientations and samples, whose next ones will do as well."""
     # Stuffing moves nothing and changes only zeros, so these types and their lengths can be read in place.
-    at, end = 2 + HEADER_SIZE, len(frame) - 1 - CHECKSUM_SIZE
+    at, end = 2 + HEADER_SIZE, size - 1 - CHECKSUM_SIZE
     while at < end:
         if frame[at] != m.ORIENTATIONS and frame[at] != m.SAMPLE:
             return True

@@ -5,12 +5,12 @@ EVERYONE = b"\xff" * 6
 
 
 class Radio:
-    def send(self, peer: bytes, datagram: bytes) -> None:
+    def send(self, peer: bytes, datagram: bytes | bytearray) -> None:
         """Never waits or fails: a datagram that cannot be sent is lost."""
         raise NotImplementedError
 
-    def receive(self) -> "tuple[bytes, bytes] | None":
-        """The next peer and datagram."""
+    def receive(self) -> "tuple[bytes, bytes | bytearray] | None":
+        """The next peer and datagram. The next call may overwrite the datagram."""
         raise NotImplementedError
 
     def maintain(self, now_us: int) -> None:

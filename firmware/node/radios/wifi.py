@@ -5,7 +5,7 @@ import socket
 
 import network
 
-from core.sample import elapsed_us
+from core.sample import CLOCK_MASK
 from radios.radio import EVERYONE, Radio
 
 _CHECK_PERIOD_US = 250_000
@@ -24,9 +24,9 @@ class Wifi(Radio):
         self._station.active(True)
         self._station.config(pm=network.WLAN.PM_NONE)  # power saving adds delay and loss
 
-    def send(self, peer: bytes, datagram: bytes) -> None:
+    def send(self, peer: bytes, datagram: bytes | bytearray) -> None:
         try:
-            if self._socket:
+            if self._socket is not None:
                 self._socket.send(datagram)
         except OSError:
             pass
@@ -35,13 +35,19 @@ class Wifi(Radio):
         try:
             for _ in self._arrivals.ipoll(0):
                 if self._socket:
-                    return EVERYONE, self._socket.recv(_LARGEST_DATAGRAM)
+                    datagram = self._socket.recv(_LARGEST_DATAGRAM)
+                    if datagram:
+                        return EVERYONE, datagram
+                    # An ESP32 takes an empty datagram for the end of a stream, and would never read another.
+                    self._close()
+                    self._open()
+                break
         except OSError:  # the host's port was closed, say
             pass
         return None
 
     def maintain(self, now_us: int) -> None:
-        if 0 <= elapsed_us(self._checked_us, now_us) < _CHECK_PERIOD_US:
+        if (now_us - self._checked_us) & CLOCK_MASK < _CHECK_PERIOD_US:
             return
         self._checked_us = now_us
         try:

@@ -38,6 +38,7 @@ class NodeOptions:
     network: str | None = None
     host: str | None = None
     pins: tuple[tuple[int, int], ...] = ()
+    battery: tuple[int, int, float] | None = None
     clear: bool = False
 
 
@@ -76,7 +77,7 @@ def flash(
     else:
         if options != NodeOptions():
             raise KinesuitError(
-                "--radio, --network, --host, --pins and --clear are for nodes, and this is a Teensy."
+                "--radio, --network, --host, --pins, --battery and --clear are for nodes, not a Teensy."
             )
         board = _teensy_model(port, board, user)
         with user.watch_build() as show:
@@ -116,7 +117,7 @@ def _config(radio: str, options: NodeOptions, user: FlashUser) -> bytes:
     if radio != "wifi":
         if options.network or options.host:
             raise KinesuitError("--network and --host go with --radio wifi.")
-        return make_config(radio, pins=options.pins)
+        return make_config(radio, pins=options.pins, battery=options.battery)
     network, host, password = options.network, options.host, os.environ.get(PASSWORD_VARIABLE)
     hint = f"`{_ADDRESS_COMMANDS.get(sys.platform, 'hostname -I')}` shows it"
     if not ((network and host and password is not None) or user.can_ask()):
@@ -131,4 +132,6 @@ def _config(radio: str, options: NodeOptions, user: FlashUser) -> bytes:
         known = load_host_radio()
         latest = "{}:{}".format(*known.addresses[-1]) if known and known.addresses else None
         host = user.ask(f"This computer's address on it ({hint})", latest)
-    return make_config(radio, network=network, password=password, host=host, pins=options.pins)
+    return make_config(
+        radio, network=network, password=password, host=host, pins=options.pins, battery=options.battery
+    )

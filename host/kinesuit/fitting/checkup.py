@@ -71,6 +71,11 @@ class Checkup:
         advice = [_REMEDIES.get(fault, fault) for fault in sorted(health.faults)]
         if health.sensor.startswith("sensor_"):
             advice.append("has no segment; run `kinesuit setup place`")
+        if health.lowered_rate:
+            advice.append(
+                f"is on an overloaded node, which has slowed to {health.lowered_rate:.0f} reports a second; "
+                "ask for a lower `--rate`, or give it fewer sensors"
+            )
         if 0 < health.rate < _SLOW_RATE:
             advice.append("is too slow for jumps and quick movements")
         if (noise := self.noise(health)) and (noise[0] > _NOISY_GYRO or noise[1] > _NOISY_ACCEL):

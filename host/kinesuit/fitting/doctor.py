@@ -41,10 +41,14 @@ class Doctor:
         advice = [f"{health.sensor} {remedy}." for health in worst_first for remedy in checkup.advice(health)]
         if not sensors:
             advice.append("No sensor is found. Check power, and that SDA and SCL are not swapped.")
+        advice += link.refusals
         if checkup.losing_frames:
             advice.append("Check the cable; on a radio, move closer or try `--rate 50`.")
         state = link.fault or ("losing frames" if checkup.losing_frames else "sound")
         facts = [f"Link: {state}; {link.bad_frames} frames damaged, {link.lost_frames} lost.", *_boards(link)]
+        cells = [(health.sensor, health.battery) for health in sensors if health.present]
+        if charges := [f"{name} {cell.charge:.0%} ({cell.volts:.2f} V)" for name, cell in cells if cell]:
+            facts.append(f"Battery: {', '.join(charges)}.")
         return Diagnosis([self._row(health) for health in sensors], facts, advice)
 
     def _row(self, health: Health) -> tuple[str, ...]:

@@ -6,27 +6,34 @@ from pathlib import Path
 
 from kinesuit.bundled_files import NODE, node_sources
 from kinesuit.errors import KinesuitError
+from kinesuit.flash.linking import link
 from kinesuit.flash.tools import require
 
 ENTRY = "main.py"
 """MicroPython runs this at power-on, and only as source."""
+MARK = "# Kinesuit's node: see boards.startup"
 
 
-def compile_node() -> dict[str, bytes]:
-    """Contents by their path on the board. Plain bytecode suits every chip."""
+def linked_node() -> dict[str, str]:
+    sources = {path.relative_to(NODE).as_posix(): path.read_text(encoding="utf-8") for path in node_sources()}
+    return link(sources, ENTRY)
+
+
+def compile_node(architecture: str) -> dict[str, bytes]:
+    """Contents by their path on the board. `architecture` is the chip's, as mpy-cross names it."""
     require("mpy-cross")
     import mpy_cross
 
-    files = {ENTRY: (NODE / ENTRY).read_bytes()}
+    sources = linked_node()
+    files = {ENTRY: f"{MARK}\n{sources.pop(ENTRY)}\n".encode()}
     with tempfile.TemporaryDirectory(prefix="kinesuit-") as folder:
-        output = Path(folder, "module.mpy")
-        for source in node_sources():
-            if (name := source.relative_to(NODE).as_posix()) == ENTRY:
-                continue
-            arguments = ["-s", name, "-o", str(output), str(source)]
+        source, output = Path(folder, "module.py"), Path(folder, "module.mpy")
+        for name, text in sources.items():
+            source.write_text(text, encoding="utf-8")
+            arguments = ["-O3", f"-march={architecture}", "-s", name.removesuffix(".py"), str(source)]
             compiler = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
             complaint = compiler.communicate()[0].decode(errors="replace")
             if compiler.returncode:
-                raise KinesuitError(f"{source} did not compile:\n{complaint}")
+                raise KinesuitError(f"{name} did not compile:\n{complaint}")
             files[name.removesuffix(".py") + ".mpy"] = output.read_bytes()
     return files

@@ -39,6 +39,15 @@ class Landing:
     height: float | None
 
 
+class Battery(NamedTuple):
+    """A node's. Only the voltage is measured; the rest is estimated from it."""
+
+    volts: float
+    charge: float
+    """From 0 to 1."""
+    seconds_left: float | None
+
+
 @dataclass(frozen=True, slots=True)
 class Health:
     """One sensor's state, sent about once a second and whenever the sensor comes or goes."""
@@ -56,6 +65,10 @@ class Health:
     """The protocol's faults that held since the last report, such as `frozen` or `gyro_clipped`."""
     unsupported: str = ""
     """If a chip that no driver knows is wired in the sensor's place: what it is, with its id and address."""
+    battery: Battery | None = None
+    """That of its node, if the node measures it."""
+    lowered_rate: float = 0.0
+    """The reports a second that its node has fallen back to, being overloaded. 0 while it keeps up."""
 
 
 class RawSample(NamedTuple):

@@ -16,10 +16,12 @@ _KEPT_EVENTS = 50_000
 class Link:
     """Get one from `kinesuit.connect`. It is read on its own thread, so no call waits unless it says so.
 
-    `deliver`, `devices` and `locate` are for Kinesuit's own use, and may change.
+    `refusals`, `deliver`, `devices` and `locate` are for Kinesuit's own use, and may change.
     """
 
     def __init__(self, transport: Transport | None = None) -> None:
+        self.refusals: list[str] = []
+        """Why each node that was heard has not been let in."""
         self._orientations: dict[str, Quaternion] = {}
         self._sensors: dict[str, Health] = {}  # replaced and never changed, so any thread may go through it
         self._events: deque[Event] = deque(maxlen=_KEPT_EVENTS)

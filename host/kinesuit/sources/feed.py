@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kinesuit.link.events import Health
 from kinesuit.motion.pose import Pose
+from kinesuit.sources import power
 from kinesuit.sources.source import MotionSource, Update
 
 _FAULTS = {
@@ -54,4 +55,6 @@ class Feed:
         if health.faults:
             known = (words for fault, words in _FAULTS.items() if fault in health.faults)
             return "warning", next(known, min(health.faults))
+        if words := power.brief(health):
+            return "warning" if power.needs_notice(health) else "good", words
         return "good", f"{health.rate:.0f} Hz" if health.rate else "ready"

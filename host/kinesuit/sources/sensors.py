@@ -8,6 +8,7 @@ from kinesuit.link.events import Event, Health, Orientations
 from kinesuit.link.link import Link
 from kinesuit.link.segments import JUMPING_SENSORS, Segment
 from kinesuit.link.wire import messages
+from kinesuit.sources import power
 from kinesuit.sources.feed import Feed
 from kinesuit.sources.source import MotionSource
 
@@ -19,6 +20,8 @@ class Sensors:
 
     label = ""
     fault = ""
+    power = ""
+    """The lowest battery and any overload, in a few words."""
     detector = ""
     """Empty where it cannot be chosen."""
     problem = ""
@@ -50,6 +53,7 @@ class LinkedSensors(Sensors):
         link = self._link
         finished, events = link.finished, link.events()
         self.fault = link.fault or (ENDED if finished else "")
+        self.power = power.summary(link.sensors().values())
         idle = not self._borrowing or self._borrowing.done()
         if self.detector and idle and any(isinstance(event, Health) for event in events):
             present = [name for name, health in link.sensors().items() if health.present]

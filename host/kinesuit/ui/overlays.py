@@ -9,6 +9,7 @@ import numpy as np
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.pose import Pose
+from kinesuit.sources import power
 from kinesuit.sources.feed import Feed, SensorStatus
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
@@ -39,7 +40,9 @@ def header(hud: Hud, title: str, feed: Feed | None = None) -> None:
         return
     if feed.source.label:
         room = Box(x, 27, hud.box.width - x - theme.MARGIN, 34)
-        source_label(hud, room, feed.source.label, feed.source.simulated)
+        sensors = () if feed.update.link_fault else feed.update.sensors
+        label = " · ".join(filter(None, [feed.source.label, power.summary(sensors)]))
+        source_label(hud, room, label, feed.source.simulated or any(map(power.needs_notice, sensors)))
     if feed.update.link_fault:
         banner = content_box(hud).place(600, 132, down=1)
         hud.panel(banner, theme.FAULT)
@@ -48,12 +51,14 @@ def header(hud: Hud, title: str, feed: Feed | None = None) -> None:
         hud.paragraph(feed.update.link_fault, words, colour=theme.INK, align=CENTRE)
 
 
-def source_label(hud: Hud, room: Box, label: str, simulated: bool, across: float = 0, size: int = 20) -> None:
-    """Where the motion comes from. It stands out when that is a simulation."""
+def source_label(
+    hud: Hud, room: Box, label: str, stands_out: bool, across: float = 0, size: int = 20
+) -> None:
+    """Where the motion comes from. A simulation stands out, and so does a suit that needs attention."""
     limit = room.width - 32
     pill = room.place(min(hud.text_width(label, size, bold=True), limit) + 32, room.height, across)
-    hud.panel(pill, theme.WARNING if simulated else theme.PANEL, pill.height / 2)
-    ink = theme.INK if simulated else theme.TEXT
+    hud.panel(pill, theme.WARNING if stands_out else theme.PANEL, pill.height / 2)
+    ink = theme.INK if stands_out else theme.TEXT
     hud.centred(label, pill.centre, size, ink, limit=limit)
 
 
@@ -66,6 +71,13 @@ def key_hints(hud: Hud, hints: Mapping[str, str]) -> None:
         hud.panel(cap, theme.PANEL, 7)
         hud.centred(name, cap.centre, size)
         x = cap.right + 24 + hud.text(action, (cap.right + 7, y), size)
+
+
+def battery_warning(hud: Hud, box: Box, feed: Feed, seconds: float) -> None:
+    """Fills `box` if a battery would not last for a lesson of that length."""
+    if not feed.update.link_fault and (words := power.shortfall(feed.update.sensors, seconds)):
+        hud.panel(box, theme.WARNING, 10)
+        hud.paragraph(words, box.inset(10), theme.SMALL, theme.INK, align=CENTRE)
 
 
 def titled_panel(hud: Hud, box: Box, title: str, rows: int) -> list[Box]:

@@ -17,7 +17,8 @@ from kinesuit.link.wire.framing import Decoder
 # With this floating-point unit, any sum in doubles is a call to a library.
 SINGLE_PRECISION = ["-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard", "-mthumb"]
 HUB_MAY_CALL = {"memcpy", "memmove", "memset", "atan2f", "cosf", "sinf", "lroundf", "__popcountsi2"}
-NODE_MAY_IMPORT = {"core", "drivers", "binascii", "collections", "errno", "math", "struct"}
+NODE_MAY_IMPORT = {"core", "drivers", "array", "binascii", "collections", "errno", "math", "struct"}
+NODE_MAY_IMPORT |= {"typing"}  # like collections, only for the type checker
 
 
 def test_the_hubs_core_and_drivers_call_on_no_heap_exceptions_doubles_or_system(need, tmp_path):

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.framing import encode_frame
+import harness.radio  # noqa: F401  it lends the node a cryptolib
+from core.framing import FrameWriter
 from kinesuit.bundled_files import PROTOCOL
 from kinesuit.link.radio import envelope
 from kinesuit.link.radio.switchboard import Switchboard
@@ -28,7 +29,7 @@ class Pair(Radio):
         self.host = Switchboard(KEY, lambda datagram, _: self.down.append(datagram), self.transports.append)
 
     def send(self, peer, datagram):
-        self.up.append(datagram)
+        self.up.append(bytes(datagram))
 
     def receive(self):
         return (b"", self._inbox.pop()) if self._inbox else None
@@ -80,6 +81,21 @@ def test_a_call_under_another_key_gets_no_answer():
     pair.to_node()
     pair.to_host(pair.up[-1])
     assert pair.down == [] and not pair.line.write(FRAME)
+
+
+def test_the_air_shows_nothing_of_a_frame_in_any_session():
+    first, second = Pair().connect(), Pair().connect()  # as after a reboot, when the counter starts again
+    datagrams = [first.report(), first.report(), second.report(), first.command(FRAME)]
+    hidden = {datagram[9:-16] for datagram in datagrams}
+    assert len(hidden) == 4 and not any(FRAME[3:9] in piece or FRAME[-8:] in piece for piece in hidden)
+
+
+def test_only_a_holder_of_the_key_can_be_called_outdated():
+    refusals = []
+    host = Switchboard(KEY, lambda *_: pytest.fail("it was answered"), pytest.fail, refusals.append)
+    for key, count in ((bytes(32), 0), (KEY, 1)):
+        host.receive(envelope.seal(key, envelope.EnvelopeKind.UNENCRYPTED_CALL, 7, bytes(12)), "address", 0)
+        assert len(refusals) == count
 
 
 def damaged(datagram):
@@ -147,8 +163,10 @@ def test_reports_may_come_out_of_order_within_the_window_only():
 @pytest.mark.parametrize("order", [list, reversed])
 def test_a_frame_of_any_size_crosses_in_datagrams_that_fit_a_relay(order):
     pair = Pair().connect()
+    writer = FrameWriter()
     for size in range(240):
-        frame = encode_frame(1, 1, b"\x07" * size)
+        writer.add(b"\x07" * size, size)
+        frame = writer.finish(1, 1, 0)
         pair.up.clear()
         pair.line.write(frame)
         assert max(map(len, pair.up)) <= 231

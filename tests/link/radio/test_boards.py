@@ -25,7 +25,7 @@ def test_each_board_starts_with_no_config_and_no_sensor(desk, kind, bus):
         identity = device.hello()
     assert identity.board == m.Board[kind.upper()]
     assert identity.capabilities & m.Capability.CHIPS and identity.device
-    assert board.diary() == [f"i2c {bus}"]
+    assert board.diary() == ["clock 240000000"] * (kind != "pico2w") + [f"i2c {bus}"]
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,9 @@ def test_settings_outlast_a_reboot_and_a_fault_restarts_the_board(desk):
         assert device.command(m.Query, m.Setting.RATE, 0) == 50
 
 
-def test_mpremote_gets_the_prompt_but_the_same_bytes_in_a_frame_do_not(desk):
-    board = desk.board()
+@pytest.mark.parametrize(("kind", "seconds"), [("esp32", 86400), ("pico2w", "unlimited")])
+def test_mpremote_gets_the_prompt_but_the_same_bytes_in_a_frame_do_not(desk, kind, seconds):
+    board = desk.board(kind)
     with greeted(board) as device:
         device.command(m.Hello)
         device.send([m.Relay(b"\r\x03\r\x01" * 8)])
@@ -71,6 +72,7 @@ def test_mpremote_gets_the_prompt_but_the_same_bytes_in_a_frame_do_not(desk):
             return board.diary()[-1].startswith("typed")
 
         until(knock)
+    assert board.diary()[-3] == f"watchdog seconds {seconds}"
     assert board.diary()[-2:] == ["prompt", r"typed b'\r\x01'"]  # left for the prompt, which turns raw
 
 
@@ -93,7 +95,7 @@ def test_a_board_that_cannot_start_says_why_and_tells_no_secret(desk, kind, dama
 
 def test_a_stuck_bus_is_told_from_a_missing_chip_and_is_cleared(desk):
     script = """
-import errno, machine
+import machine
 from boards.i2c import I2cBus
 bus = I2cBus(0, 4, 5)
 for step in (lambda: None, lambda: setattr(machine.Pin, "held_for", 9), bus.clear):
@@ -101,9 +103,9 @@ for step in (lambda: None, lambda: setattr(machine.Pin, "held_for", 9), bus.clea
     try:
         bus.readfrom_mem_into(0x68, 0, bytearray(1))
     except OSError as error:
-        print(errno.errorcode[error.errno])
+        print(bus.is_stuck(error))
 """
-    assert desk.board("pico2w").run(script).split() == ["EIO", "ETIMEDOUT", "EIO"]
+    assert desk.board("pico2w").run(script).split() == ["False", "True", "False"]
 
 
 def test_an_esp32_writes_no_faster_than_its_uart_and_still_answers(desk):

@@ -1,13 +1,16 @@
 """Radio nodes under real MicroPython, heard by the real host through loopback."""
 
 import random
+import socket
+import threading
 
 import pytest
 
 from kinesuit import KinesuitError, Orientations, RawSample
 from kinesuit.link.merge.connection import Standing
 from kinesuit.link.merge.discovery import NoBoardError, open_boards
-from kinesuit.link.radio.node_config import key_path, make_config
+from kinesuit.link.radio.envelope import EnvelopeKind, seal
+from kinesuit.link.radio.node_config import key_path, load_host_radio, make_config
 from kinesuit.link.radio.switchboard import Switchboard
 from kinesuit.link.radio.wifi import WifiListener
 from kinesuit.link.segments import STANDARD_SEGMENTS
@@ -131,3 +134,78 @@ def test_ten_nodes_join_and_obey_though_a_fifth_is_lost_each_way(desk, wifi, mon
     with found(rate=25) as link:
         name_sensors(link, *STANDARD_SEGMENTS)
         assert link.lost_frames > 0 and link.bad_frames == 0
+
+
+def test_the_watchdog_restarts_a_hung_node_which_rejoins_with_the_hosts_settings(desk, wifi):
+    board = desk.board("esp32", wifi)
+    with found(rate=50) as link:
+        streams(link, "sensor_0")
+        (board.folder / "hang").touch()
+        until(lambda: not present(link))
+        until(lambda: "watchdog" in board.diary())
+        streams(link, "sensor_0")
+        assert link.devices()[0].command(m.Query, m.Setting.RATE, 0) == 50
+
+
+def test_an_overloaded_node_says_that_it_has_slowed_and_speeds_up_again(desk, wifi):
+    board = desk.board("esp32", wifi)
+    (board.folder / "slow").touch()
+    with found(rate=60) as link:
+        until(lambda: present(link) and 25 <= link.sensors()["sensor_0"].lowered_rate < 50)
+        (board.folder / "slow").unlink()
+        until(lambda: not link.sensors()["sensor_0"].lowered_rate)
+
+
+@pytest.mark.parametrize(("kind", "pin"), [("esp32", 35), ("pico2w", 26)])
+def test_a_nodes_battery_comes_with_its_sensors_health(desk, kind, pin):
+    board = desk.board(
+        kind, make_config("wifi", host=f"127.0.0.1:{free_port()}", battery=(pin, 600, 2), **NETWORK)
+    )
+    (board.folder / "pin.txt").write_text("1900")
+    with found() as link:
+        battery = until(lambda: present(link) and link.sensors()["sensor_0"].battery)
+        assert battery == pytest.approx((3.8, 0.5, 2 * 3600), rel=0.02)
+        (board.folder / "new.txt").write_text("0")  # the cell is unplugged
+        (board.folder / "new.txt").replace(board.folder / "pin.txt")
+        until(lambda: link.sensors()["sensor_0"].battery is None)
+
+
+def test_an_empty_datagram_does_not_leave_a_node_deaf(desk, wifi, monkeypatch):
+    real = WifiListener._send
+    desk.board("esp32", wifi)
+    with found() as link:
+        streams(link, "sensor_0")
+        once = iter([b""])
+        monkeypatch.setattr(WifiListener, "_send", lambda self, data, to: real(self, next(once, data), to))
+        device = link.devices()[0]
+        assert device.command(m.Query, m.Setting.RATE, 0) == 100
+        assert link.devices() == [device]
+
+
+def test_a_bridge_outlasts_an_error_in_its_radios_buffer(desk):
+    bridge = desk.board("esp32", make_config("bridge"))
+    (bridge.folder / "buffer-error").touch()
+    until(lambda: not (bridge.folder / "buffer-error").exists())
+    desk.plug(bridge.port)
+    desk.board("esp32", make_config("espnow"))
+    with found() as link:
+        streams(link, "sensor_0")
+    assert "reset" not in bridge.diary()
+
+
+def test_a_node_with_the_firmware_that_did_not_encrypt_is_named_with_the_remedy(desk, wifi):
+    radio, done = load_host_radio(), threading.Event()
+
+    def call():
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as node:
+            while not done.wait(0.1):
+                node.sendto(
+                    seal(radio.key, EnvelopeKind.UNENCRYPTED_CALL, 0xABC, bytes(12)), radio.addresses[0]
+                )
+
+    threading.Thread(target=call).start()
+    try:
+        with pytest.raises(NoBoardError, match=r"Node 00000abc has older firmware.*kinesuit flash"):
+            open_boards(None, {})
+    finally:
+        done.set()

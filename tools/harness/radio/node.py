@@ -4,12 +4,14 @@ import math
 import sys
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
 from kinesuit.bundled_files import NODE
 from kinesuit.link.events import Vector
 from kinesuit.link.wire.messages import Segment
 
 sys.path.append(str(NODE))
+sys.path.append(str(Path(__file__).with_name("board_modules")))
 
 from core import messages as m
 from core.board import Board
@@ -100,8 +102,8 @@ class SimulatedNode(Board, Chips, Radio):
             sink.on_sample(0, m.CHIP_ICM45686, self._clock_us(time), *self.reading(time))
         self._sampled = now
 
-    def send(self, peer: bytes, datagram: bytes) -> None:
-        self._transmit(datagram)
+    def send(self, peer: bytes, datagram: bytes | bytearray) -> None:
+        self._transmit(bytes(datagram))
 
     def receive(self) -> tuple[bytes, bytes] | None:
         return (EVERYONE, self._inbox.popleft()) if self._inbox else None

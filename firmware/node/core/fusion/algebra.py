@@ -1,6 +1,6 @@
 """Vectors and quaternions as plain tuples."""
 
-from math import sqrt
+from math import cos, sin, sqrt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,3 +58,10 @@ def unit_product(a: "Quaternion", b: "Quaternion") -> "Quaternion":
     z = aw * bz + ax * by - ay * bx + az * bw
     scale = 1 / sqrt(w * w + x * x + y * y + z * z)
     return (w * scale, x * scale, y * scale, z * scale)
+
+
+def turned_about_vertical(orientation: "Quaternion", angle: float) -> "Quaternion":
+    """`angle` is in rad, anticlockwise from above."""
+    w, x, y, z = orientation
+    cosine, sine = cos(angle / 2), sin(angle / 2)
+    return (cosine * w - sine * z, cosine * x - sine * y, cosine * y + sine * x, cosine * z + sine * w)

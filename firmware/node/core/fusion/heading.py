@@ -1,6 +1,6 @@
 """A Kalman filter that turns the orientation towards magnetic north. It never touches the tilt."""
 
-from math import atan2, cos, sin
+from math import atan2
 
 from .algebra import ZERO, dot, plus_scaled, scaled
 from .gyro_bias import GyroBias
@@ -8,7 +8,7 @@ from .interval import DEGREE, FusionInterval
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .algebra import Quaternion, Vector
+    from .algebra import Vector
 
 # The gyro's drift, in rad² a second.
 _DRIFT = (0.05 * DEGREE) ** 2
@@ -27,13 +27,6 @@ _MISLED_SECONDS = 5.0**2
 
 _OUTLIER_SECONDS = 0.2  # how long a large error counts as one piece of evidence of bias
 _UNKNOWN = 10.0  # rad²
-
-
-def turned_about_vertical(orientation: "Quaternion", angle: float) -> "Quaternion":
-    """`angle` is in rad, anticlockwise from above."""
-    w, x, y, z = orientation
-    cosine, sine = cos(angle / 2), sin(angle / 2)
-    return (cosine * w - sine * z, cosine * x - sine * y, cosine * y + sine * x, cosine * z + sine * w)
 
 
 class Heading:

@@ -1,12 +1,12 @@
 """One wearer's jumps, from whichever sensors are on the pelvis, trunk and head."""
 
 from .flight import LANDED, TOOK_OFF, Flight
-from .paper import FlightTimeDetector, FreeFallDetector
 from .push import PushDetector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .flight import Quaternion, Vector
+    from .paper import FlightTimeDetector, FreeFallDetector
 
     Detector = PushDetector | FreeFallDetector | FlightTimeDetector
 
@@ -50,21 +50,19 @@ class WearerJumps:
         self, place: int, time_us: int, accel: "Vector", orientation: "Quaternion"
     ) -> "JumpNews | None":
         """Take a sample: m/s² with gravity, calibrated and unaveraged, in the sensor's axes."""
-        x, y, z = accel
-        # A NaN fails these comparisons too.
-        if not (x * x + y * y + z * z < _LARGEST_ACCEL_SQUARED and abs(sum(orientation)) < 3):
+        if not _is_sound(accel, orientation):
             return None
         if self._claimed_us and abs(_difference(time_us, self._takeoff_us)) > _MEMORY_US:
             self._claimed_us = 0
         sensor = self._sensors[place]
-        elapsed_us = _difference(time_us, sensor.time_us) if sensor else -1
+        elapsed_us = -1 if sensor is None else _difference(time_us, sensor.time_us)
         if sensor is None or not 0 <= elapsed_us <= _LONGEST_GAP_US:
             self._sensors[place] = _Sensor(self._method, time_us)
             return None
         if not elapsed_us:
             return None
         sensor.time_us = time_us
-        seen = sensor.detector.update(elapsed_us * 1e-6, accel, orientation)
+        seen = sensor.detector.update(1e-6 * elapsed_us, accel, orientation)
         return self._agree(sensor, seen, sensor.detector.flight) if seen else None
 
     def _agree(self, sensor: _Sensor, seen: int, flight: Flight) -> "JumpNews | None":
@@ -95,12 +93,24 @@ class WearerJumps:
 def _detector(method: int) -> "Detector":
     if method == PUSH:
         return PushDetector()
+    from .paper import FlightTimeDetector, FreeFallDetector
+
     return FreeFallDetector() if method == FREE_FALL else FlightTimeDetector(method == FUSED)
 
 
+def _is_sound(accel: "Vector", orientation: "Quaternion") -> bool:
+    """False for NaN too. The usual case only compares, which makes no garbage."""
+    x, y, z = accel
+    usual = -500.0 < x < 500.0 and -500.0 < y < 500.0 and -500.0 < z < 500.0
+    if not (usual or x * x + y * y + z * z < _LARGEST_ACCEL_SQUARED):
+        return False
+    w, x, y, z = orientation
+    return -2.0 < w < 2.0 and -2.0 < x < 2.0 and -2.0 < y < 2.0 and -2.0 < z < 2.0
+
+
 def _difference(later_us: int, earlier_us: int) -> int:
-    """Across the clock's wrap. The usual case makes no big integer."""
+    """Across the wrap of a 32-bit clock, or of a board's 30-bit ticks."""
     difference = later_us - earlier_us
     if -_MEMORY_US < difference < _MEMORY_US:
         return difference
-    return ((difference + 0x80000000) & _CLOCK_MASK) - 0x80000000
+    return ((difference + 0x20000000) & 0x3FFFFFFF) - 0x20000000

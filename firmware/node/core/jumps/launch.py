@@ -1,5 +1,7 @@
 """Follows a sensor's vertical speed and finds launches: pushes that end in upward speed, then free fall."""
 
+from math import sqrt
+
 from .flight import GRAVITY
 
 TYPE_CHECKING = False
@@ -65,15 +67,17 @@ class LaunchFinder:
         Vectors are in the sensor's axes.
         """
         lift = vertical - self._gravity
-        self._age += seconds
-        if -_CALM_LIFT < lift < _CALM_LIFT:
-            self._gravity += lift * seconds / min(self._age + _FIRST_GRAVITY_SECONDS, _GRAVITY_SECONDS)
-        elif self._age > _SETTLING_SECONDS:
+        age = self._age
+        if age < _GRAVITY_SECONDS:
+            self._age = age = age + seconds
+        if age < _GRAVITY_SECONDS - _FIRST_GRAVITY_SECONDS and -_CALM_LIFT < lift < _CALM_LIFT:
+            self._gravity += lift * seconds / (age + _FIRST_GRAVITY_SECONDS)
+        elif age > _SETTLING_SECONDS:
             self._gravity += lift * seconds / _GRAVITY_SECONDS
         x, y, z = level
-        self._jostle += ((x * x + y * y + z * z) ** 0.5 - self._jostle) * seconds / _JOSTLE_SECONDS
+        self._jostle += (sqrt(x * x + y * y + z * z) - self._jostle) * seconds / _JOSTLE_SECONDS
         a, b, c = self._travel
-        kept = 1 - seconds / _TRAVEL_SECONDS
+        kept = 1.0 - seconds / _TRAVEL_SECONDS
         self._travel = (a * kept + x * seconds, b * kept + y * seconds, c * kept + z * seconds)
         self._since_bounce += seconds
         before = self.speed

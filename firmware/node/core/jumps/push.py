@@ -29,29 +29,33 @@ class PushDetector:
     def update(self, seconds: float, accel: "Vector", orientation: "Quaternion") -> int:
         ax, ay, az = accel
         w, x, y, z = orientation
-        up = x, y, z = (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y))
+        x2, y2 = x + x, y + y
+        up = x, y, z = (x2 * z - w * y2, y2 * z + w * x2, 1.0 - x * x2 - y * y2)
         vertical = ax * x + ay * y + az * z
         level = (ax - x * vertical, ay - y * vertical, az - z * vertical)
         force = self._vertical
         self._vertical = vertical
         if self._airborne and force < GRAVITY <= vertical:
             self._note_contact(seconds, (GRAVITY - force) / (vertical - force))
+        if seconds < _LONGEST_STEP:
+            return self._step(seconds, (force + vertical) * 0.5, level, up)
         if seconds > _GAP_SECONDS:
             self.finder.allow_gap(seconds)
 
         # Slow rates and gaps are crossed in short steps, so that a peak between two samples is seen.
         steps = 1 + int(seconds / _LONGEST_STEP)
-        step = seconds / steps
-        change = (vertical - force) / steps
-        news = 0
+        step, change, news = seconds / steps, (vertical - force) / steps, 0
         for _ in range(steps):
-            self.flight.since_takeoff += step
-            if self.finder.step(step, force + change / 2, level, up) and self._judge_launch():
-                news = TOOK_OFF
-            elif self._airborne and self._has_landed():
-                news |= LANDED
+            seen = self._step(step, force + change / 2, level, up)
+            news = seen if seen == TOOK_OFF else news | seen
             force += change
         return news
+
+    def _step(self, seconds: float, vertical: float, level: "Vector", up: "Vector") -> int:
+        self.flight.since_takeoff += seconds
+        if self.finder.step(seconds, vertical, level, up) and self._judge_launch():
+            return TOOK_OFF
+        return LANDED if self._airborne and self._has_landed() else 0
 
     def _judge_launch(self) -> bool:
         launch, flight = self.finder.launch, self.flight

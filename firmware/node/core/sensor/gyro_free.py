@@ -8,8 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from core.fusion.algebra import Quaternion, Vector
 
-AVERAGE_WINDOW = 20
-
 
 class GyroFree:
     def __init__(self) -> None:

@@ -5,7 +5,8 @@ from core.sample import elapsed_us
 
 _ABSENT_AFTER_US = 250_000
 _ASSUMED_INTERVAL = 0.01  # seconds
-_INTERVAL_SMOOTHING = 0.02
+_SMOOTHING = 50  # samples
+_PARTS = 1024  # of a microsecond, in which the mean interval is kept
 
 # Both must pass, which keeps Health's share of the wire small at low rates.
 _HEALTH_PERIOD_US = 1_000_000
@@ -31,7 +32,7 @@ class Vitals:
         self.condition = 0
         self.lost_samples = 0
         self.last_sample_us = -1
-        self._mean_interval = 0.0  # seconds
+        self._mean_interval = 0
         self._told_us = 0
         self._reports_since_told = 0
         self._told_condition = 0
@@ -46,10 +47,10 @@ class Vitals:
         elif step_us <= 0:
             return 0.0
         else:
-            interval = step_us * 1e-6
+            interval = 1e-6 * step_us
             if step_us < _ABSENT_AFTER_US:
-                mean = self._mean_interval
-                self._mean_interval = mean + (interval - mean) * _INTERVAL_SMOOTHING if mean else interval
+                mean, step = self._mean_interval, step_us * _PARTS
+                self._mean_interval = mean + (step - mean) // _SMOOTHING if mean else step
         self.last_sample_us = time_us
         self.condition |= m.CONDITION_PRESENT
         return interval
@@ -71,7 +72,7 @@ class Vitals:
             and elapsed_us(self.last_sample_us, now_us) > _ABSENT_AFTER_US
         ):
             self.condition &= _FAULTS
-            self._mean_interval = 0.0
+            self._mean_interval = 0
         self._reports_since_told += 1
         condition, told = self.condition, self._told_condition
         if segment != self._told_segment or (condition ^ told) & m.CONDITION_PRESENT or condition & ~told:
@@ -83,7 +84,7 @@ class Vitals:
         )
 
     def take_health(self, now_us: int, sensor: int, segment: int, other_conditions: int) -> bytes:
-        rate_hz = int(min(1 / self._mean_interval, 65535) + 0.5) if self._mean_interval else 0
+        rate_hz = int(min(1e6 * _PARTS / self._mean_interval, 65535) + 0.5) if self._mean_interval else 0
         condition = self.condition
         self._told_us, self._reports_since_told = now_us, 0
         self._told_condition, self._told_segment = condition, segment

@@ -44,6 +44,8 @@ class Settings:
             return m.RESULT_NO_SUCH_SENSOR
         if not is_plausible(calibration):
             return m.RESULT_OUT_OF_RANGE
-        # Sharing the one object lets a sensor see at a glance that there is nothing to apply.
-        self.calibrations[sensor] = NO_CALIBRATION if calibration == NO_CALIBRATION else calibration
+        # Sharing the neutral objects lets a sensor see at a glance that there is nothing to apply.
+        a, b, c, d, e = (none if part == none else part for part, none in zip(calibration, NO_CALIBRATION))
+        shared: Calibration = (a, b, c, d, e)  # type: ignore[assignment]
+        self.calibrations[sensor] = NO_CALIBRATION if calibration == NO_CALIBRATION else shared
         return m.RESULT_OK

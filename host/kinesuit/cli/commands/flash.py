@@ -17,6 +17,12 @@ def _pins(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
+def _battery(text: str) -> tuple[int, int, float]:
+    if not (found := re.fullmatch(r"(\d{1,3})[,;: ]+(\d{1,6})(?:[,;: ]+(\d{1,3}(?:\.\d+)?))?", text.strip())):
+        raise click.BadParameter("give its GPIO number and its mAh, such as 35,500, and any divider but 2")
+    return int(found[1]), int(found[2]), float(found[3] or 2)
+
+
 @click.command("flash")
 @click.option("--port", metavar="PORT", help="[default: the one board that is plugged in]")
 @click.option(
@@ -33,13 +39,19 @@ def _pins(text: str) -> tuple[int, int]:
 @click.option(
     "--pins", type=_pins, multiple=True, metavar="SDA,SCL", help="A node's I2C pins. Repeat for a second bus."
 )
-@click.option("--clear", is_flag=True, help="Forget the radio and the pins that a node has.")
+@click.option(
+    "--battery",
+    type=_battery,
+    metavar="PIN,MAH[,DIVIDER]",
+    help="The pin on which a node measures its cell, the cell's capacity, and the divider's ratio if not 2.",
+)
+@click.option("--clear", is_flag=True, help="Forget the radio, pins and battery that a node has.")
 @click.option("--verbose", is_flag=True, help="Show all that PlatformIO prints.")
 def command(port: str | None, board: str | None, verbose: bool, **node: Any) -> None:
     """Put the firmware on a board, and check that it answers.
 
     A Teensy becomes a hub. An ESP32, ESP32-S3 or Pico 2 W, with MicroPython on it, becomes a node.
-    Calibrations and settings stored on the board are kept, and so are a node's radio and pins.
+    Calibrations and settings stored on the board are kept, and so are a node's radio, pins and battery.
 
     The Wi-Fi password is asked for, or taken from KINESUIT_WIFI_PASSWORD.
     """

@@ -30,6 +30,13 @@ _LONG_SEQUENCE = 5
 """Nobody remembers this many milestones, so they are described every time."""
 
 
+def expected_seconds(plan: Plan) -> float:
+    """Generously: a minute to get ready, a round to watch, and a player at half the expert's speed."""
+    exercise = plan.exercise
+    one = 2 * exercise.motion.duration + sum(milestone.hold for milestone in exercise.milestones)
+    return 60 + (max(plan.total - plan.done_before, 0) + 1) * one + (exercise.sets - 1) * REST_SECONDS
+
+
 class Phase(Enum):
     CALIBRATE = auto()
     WATCH = auto()

@@ -1,6 +1,8 @@
 """Starts the real firmware without a board."""
 
+import functools
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -41,7 +43,15 @@ def rig_command(firmware: str) -> list[str]:
 
 def _micropython(firmware: str) -> str | None:
     """On Windows it cannot wait on a pipe."""
-    return shutil.which("micropython") if firmware == "node" and sys.platform != "win32" else None
+    found = shutil.which("micropython") if firmware == "node" and sys.platform != "win32" else None
+    return found if found and _has_viper(found) else None
+
+
+@functools.cache
+def _has_viper(micropython: str) -> bool:
+    """Builds for 64-bit Arm have no such emitter."""
+    command = [micropython, "-c", "@micropython.viper\ndef f(): pass"]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False).returncode == 0
 
 
 def open_firmware(firmware: str, storage: Path | None = None) -> Transport:

@@ -57,7 +57,7 @@ def _open_all(link: MergedLink) -> None:
     _settle(link, listening, _BOOT_SECONDS if restarting else _FIRST_WORD_SECONDS)
     if not any(connection.stage is Standing.JOINED for connection in link.connections):
         unopened = [_LEFT_ALONE.format(port.name) for port in find_ports() if not may_open(port)]
-        raise NoBoardError(problems + watcher.problems() + unopened)
+        raise NoBoardError(problems + link.refusals + watcher.problems() + unopened)
 
 
 def _open_one(link: MergedLink, name: str) -> None:
@@ -84,7 +84,7 @@ def _listen_on_wifi(link: MergedLink) -> tuple[list[str], bool]:
     problems = []
     for address in radio.addresses:
         try:
-            link.resources.callback(WifiListener(radio.key, address, link.offer).close)
+            link.resources.callback(WifiListener(radio.key, address, link.offer, link.refuse).close)
         except KinesuitError as error:
             problems.append(str(error))
     return problems, len(problems) < len(radio.addresses)

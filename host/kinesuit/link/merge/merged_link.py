@@ -1,5 +1,6 @@
 """One link over however many boards, which may come and go."""
 
+import logging
 import threading
 import time
 from collections.abc import Hashable
@@ -55,6 +56,12 @@ class MergedLink(Link):
         threading.Thread(target=self._attend, args=[connection], name=transport.name, daemon=True).start()
         return connection
 
+    def refuse(self, reason: str) -> None:
+        """It is logged too, since the rest of a suit may be working and hide it."""
+        if reason not in self.refusals:
+            self.refusals = [*self.refusals, reason]
+            logging.getLogger("kinesuit").warning(reason)
+
     @property
     def label(self) -> str:
         names = [connection.device.transport.name for connection in self._joined()]
@@ -68,6 +75,8 @@ class MergedLink(Link):
             return ""
         if faults:
             return faults[0]
+        if self.refusals and not any(connection.device.fault for connection in joined):
+            return self.refusals[0]
         if joined:
             return joined[0].device.fault or "The bridge hears no node. Switch the nodes on."
         return f"{self._last_loss or 'No board is connected'}. Waiting for it."
@@ -148,7 +157,7 @@ class MergedLink(Link):
             return not (self.finished or device.ended or device.silent_seconds > _GONE_SECONDS)
 
         if identity.capabilities & messages.Capability.BRIDGE:
-            bridge = Bridge(device, self.offer)
+            bridge = Bridge(device, self.offer, self.refuse)
             connection.is_bridge, connection.stage = True, Standing.JOINED
             bridge.serve(wanted)
             return

@@ -17,14 +17,16 @@ _MAC_SIZE = 6
 
 
 class Bridge:
-    def __init__(self, device: Device, connected: Callable[[Transport], object]) -> None:
+    def __init__(
+        self, device: Device, connected: Callable[[Transport], object], refused: Callable[[str], object]
+    ) -> None:
         if not (radio := load_host_radio()):
             raise KinesuitError(
                 f"{device.transport.name} is a bridge, but there is no radio key at {key_path()}. "
                 "Copy it from the computer that flashed the nodes, or flash them again."
             )
         self._device = device
-        self._switchboard = Switchboard(radio.key, self._send, connected)
+        self._switchboard = Switchboard(radio.key, self._send, connected, refused)
         device.command(messages.Speed, _FAST_BAUD)
         if isinstance(device.transport, SerialPort):
             device.transport.set_baud(_FAST_BAUD)

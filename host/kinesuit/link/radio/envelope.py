@@ -1,24 +1,31 @@
-"""The authenticated datagrams that cross a radio, as protocol/radio.md lays them out."""
+"""The encrypted and authenticated datagrams that cross a radio, as protocol/radio.md lays them out."""
 
 import hmac
 import struct
 from enum import IntEnum
 
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESCCM
+
 NONCE_SIZE = 12
 TAG_SIZE = 16
 HEADER = struct.Struct("<BI")
 """Kind and node, which start every datagram."""
-_COUNTER = struct.Struct("<I")
+_DATA_HEADER = struct.Struct("<BII")
 MAX_PIECE_SIZE = 206
 _WINDOW = 1024
+_SESSION_KEY_SIZE = 16
+_NONCE_END = bytes(4)
 
 
 class EnvelopeKind(IntEnum):
-    CALL = 1
-    ANSWER = 2
-    FROM_NODE = 3
-    FROM_HOST = 4
-    SESSION_KEY = 5
+    UNENCRYPTED_CALL = 1
+    """From firmware that speaks version 1. It is never answered."""
+    CALL = 17
+    ANSWER = 18
+    FROM_NODE = 19
+    FROM_HOST = 20
+    SESSION_KEY = 21
 
 
 def seal(key: bytes, kind: EnvelopeKind, node: int, body: bytes) -> bytes:
@@ -41,7 +48,8 @@ class RadioSession:
         self.newest = -1
         """The highest counter received."""
         self._node = node
-        self._key = hmac.digest(key, HEADER.pack(EnvelopeKind.SESSION_KEY, node) + nonces, "sha256")
+        digest = hmac.digest(key, HEADER.pack(EnvelopeKind.SESSION_KEY, node) + nonces, "sha256")
+        self._cipher = AESCCM(digest[:_SESSION_KEY_SIZE], TAG_SIZE)
         self._sent = 0
         self._received = 0
         self._seen = 0  # bit n is set if the counter n below the newest has arrived
@@ -51,15 +59,20 @@ class RadioSession:
         return self.newest + 1 - self._received
 
     def wrap(self, piece: bytes) -> bytes:
+        header = _DATA_HEADER.pack(EnvelopeKind.FROM_HOST, self._node, self._sent)
         self._sent += 1
-        return seal(self._key, EnvelopeKind.FROM_HOST, self._node, _COUNTER.pack(self._sent - 1) + piece)
+        return header + self._cipher.encrypt(header + _NONCE_END, piece, None)
 
     def unwrap(self, datagram: bytes) -> tuple[int, bytes] | None:
         """The counter and piece of a node's datagram that is authentic and has not been seen before."""
-        body = unseal(self._key, datagram)
-        if body is None or datagram[0] != EnvelopeKind.FROM_NODE or len(body) < _COUNTER.size:
+        header, sealed = datagram[: _DATA_HEADER.size], datagram[_DATA_HEADER.size :]
+        if len(sealed) < TAG_SIZE or header[0] != EnvelopeKind.FROM_NODE:
             return None
-        (counter,) = _COUNTER.unpack_from(body)
+        try:
+            piece = self._cipher.decrypt(header + _NONCE_END, sealed, None)
+        except InvalidTag:
+            return None
+        counter: int = _DATA_HEADER.unpack(header)[2]
         age = self.newest - counter
         if age < 0:
             self._seen = (self._seen << min(-age, _WINDOW)) % (1 << _WINDOW)
@@ -68,4 +81,4 @@ class RadioSession:
             return None
         self._seen |= 1 << age
         self._received += 1
-        return counter, body[_COUNTER.size :]
+        return counter, piece

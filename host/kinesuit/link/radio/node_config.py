@@ -46,6 +46,7 @@ class _Versioned(msgspec.Struct):
 class _Stored(_Versioned):
     radio: str
     pins: list[tuple[int, int]] = []
+    battery: tuple[int, int, float] | None = None
 
 
 class _KeyFile(_Versioned):
@@ -60,17 +61,22 @@ def make_config(
     password: str = "",
     host: str = "",
     pins: Sequence[tuple[int, int]] = (),
+    battery: tuple[int, int, float] | None = None,
 ) -> bytes:
     """The contents of a node's `CONFIG_NAME`. They are secret: never print them or pass them as an argument.
 
     `host` is this computer's IPv4 address on `network`, with `:port` if not the usual one. `pins` are each
     bus's SDA and SCL; with none, the board's usual pair is used. A radio gets this computer's key, which is
-    made on first use, and from then on this computer listens at `host`.
+    made on first use, and from then on this computer listens at `host`. `battery` is the pin that measures
+    the cell, its mAh, and its voltage over the pin's.
     """
     if radio not in RADIOS:
         raise KinesuitError(f"There is no radio {radio!r}. Choose from {', '.join(RADIOS)}.")
     _check_pins(pins)
     config: dict[str, object] = {"version": _VERSION, "radio": radio, "pins": pins}
+    if battery:
+        _check_battery(*battery[1:])
+        config["battery"] = battery
     addresses = []
     if radio == "wifi":
         _check_network(network, password)
@@ -84,12 +90,15 @@ def make_config(
 
 
 def merged_config(stored: bytes, new: bytes, keep_radio: bool) -> tuple[str, bytes]:
-    """The radio and the contents for a node that has `stored`. It keeps its pins unless `new` has some."""
+    """The radio and the contents for a node that has `stored`. It keeps the wiring that `new` lacks."""
     config = json.loads(new)
     with suppress(msgspec.DecodeError, UnicodeDecodeError):  # there is none, or the node cannot use it either
         old = msgspec.json.decode(stored, type=_Stored)
         if old.version == _VERSION and old.radio in RADIOS:
-            config = (json.loads(stored) if keep_radio else config) | {"pins": config["pins"] or old.pins}
+            wiring = {"pins": config["pins"] or old.pins}
+            if battery := config.get("battery") or old.battery:
+                wiring["battery"] = battery
+            config = (json.loads(stored) if keep_radio else config) | wiring
     return config["radio"], json.dumps(config, ensure_ascii=False).encode()
 
 
@@ -159,3 +168,10 @@ def _check_pins(pins: Sequence[tuple[int, int]]) -> None:
         raise KinesuitError(f"A node has at most {_MAX_BUSES} I2C buses.")
     if len(set(numbers)) != 2 * len(pins) or not all(0 <= pin <= _HIGHEST_PIN for pin in numbers):
         raise KinesuitError(f"Each bus needs an SDA and an SCL pin of its own, from 0 to {_HIGHEST_PIN}.")
+
+
+def _check_battery(capacity: int, divider: float) -> None:
+    if not 50 <= capacity <= 20_000:
+        raise KinesuitError("A battery's capacity is from 50 to 20,000 mAh.")
+    if not 1.7 <= divider <= 10:
+        raise KinesuitError("A battery's divider is from 1.7 to 10: a full cell must give under 2.5 V.")

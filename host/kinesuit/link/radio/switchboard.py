@@ -26,6 +26,10 @@ _TALKING_SECONDS = 0.3
 _REPEATS = 2
 _KEPT_OFFERS = 8
 _KEPT_HALVES = 16
+_OUTDATED = (
+    "Node {:08x} has older firmware, which does not encrypt. "
+    "Plug it in and run `kinesuit flash`, which keeps its settings."
+)
 
 
 class RadioTransport(Transport):
@@ -88,7 +92,9 @@ class Switchboard(Generic[Address]):
         key: bytes,
         send: Callable[[bytes, Address], None],
         connected: Callable[[RadioTransport], object],
+        refused: Callable[[str], object] = lambda _: None,
     ) -> None:
+        self._refused = refused
         self._key = key
         self._send = send
         self._connected = connected
@@ -104,6 +110,9 @@ class Switchboard(Generic[Address]):
         with self._lock:
             if kind == EnvelopeKind.CALL:
                 self._answer(node, datagram, address, now)
+            elif kind == EnvelopeKind.UNENCRYPTED_CALL:
+                if unseal(self._key, datagram):
+                    self._refused(_OUTDATED.format(node))
             else:
                 self._listen(node, datagram, address, now)
 

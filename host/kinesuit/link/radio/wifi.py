@@ -16,7 +16,13 @@ _LARGEST_DATAGRAM = 256
 
 
 class WifiListener:
-    def __init__(self, key: bytes, address: Address, connected: Callable[[Transport], object]) -> None:
+    def __init__(
+        self,
+        key: bytes,
+        address: Address,
+        connected: Callable[[Transport], object],
+        refused: Callable[[str], object],
+    ) -> None:
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         try:
             self._socket.bind(address)
@@ -31,7 +37,7 @@ class WifiListener:
                 f"Cannot listen for Wi-Fi nodes at {address[0]}:{address[1]}: {error.strerror}. {remedy}"
             ) from error
         self._socket.settimeout(TICK_SECONDS)
-        self._switchboard = Switchboard(key, self._send, connected)
+        self._switchboard = Switchboard(key, self._send, connected, refused)
         self._closing = False
         self._thread = threading.Thread(target=self._serve, name="listen for Wi-Fi nodes", daemon=True)
         self._thread.start()

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, RawSample, Takeoff
 from kinesuit.link.wire import messages, unknown_chips
+from kinesuit.link.wire.battery import battery_of
 from kinesuit.link.wire.clock import DeviceClock
 from kinesuit.link.wire.framing import Frame, unpack_orientations
 from kinesuit.link.wire.messages import Condition, Message
@@ -29,6 +30,7 @@ class Interpreter:
         self.numbers: dict[str, int] = {}
         """The sensor that last went by each name in a Health."""
         self._unsupported: dict[int, messages.UnknownChip] = {}
+        self._status = messages.Status(0, 0, 0)
 
     def interpret(self, frame: Frame) -> list[Event]:
         ordered = frame.messages
@@ -45,6 +47,10 @@ class Interpreter:
                 return Orientations(seconds(now_us), {names[n]: q for n, q in unpack_orientations(message)})
             case messages.Health():
                 return self._health(message, seconds(now_us))
+            case messages.Status():
+                self._status = message
+            case messages.Restarted():
+                self._status = messages.Status(0, 0, 0)
             case messages.UnknownChip(sensor):
                 self._unsupported[sensor], self.numbers[names[sensor]] = message, sensor
                 return self._naming_chip(sensor, Health(seconds(now_us), names[sensor], present=False))
@@ -76,6 +82,8 @@ class Interpreter:
             magnetometer=Condition.MAGNETOMETER in condition,
             at_rest=Condition.AT_REST in condition,
             faults=frozenset(str(fault.name).lower() for fault in condition & _FAULTS),
+            battery=battery_of(self._status),
+            lowered_rate=float(self._status.lowered_rate_hz),
         )
         return self._naming_chip(message.sensor, health)
 

@@ -287,6 +287,15 @@ class Calibrated(Message):
     result: int
 
 
+@_message(16, "<HHH")
+class Status(Message):
+    """A node's battery and load. Sent once a second while a field is not 0, and once more when all are."""
+
+    battery_mv: int
+    battery_mah: int
+    lowered_rate_hz: int
+
+
 @_message(20, "<BBBB")
 class UnknownChip(Message):
     """Something answers at an IMU's address, and no driver knows it. Sent once in 16 reports, and once more when it has gone."""

@@ -3,7 +3,8 @@
 import socket
 
 import network
-from rig import SETUP
+from rig import SETUP, exists
+from uos import remove
 
 _EVERYONE = b"\xff" * 6
 
@@ -50,6 +51,9 @@ class ESPNow:
 
     def irecv(self, timeout_ms):
         assert timeout_ms == 0
+        if exists("buffer-error"):
+            remove("buffer-error")
+            raise ValueError("ESPNow.recv(): buffer error")
         try:
             packet = self._socket.recv(512)
         except OSError:

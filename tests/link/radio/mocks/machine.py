@@ -1,6 +1,7 @@
 """Refuses what the ports refuse. No chip answers on its buses."""
 
 import errno
+import time
 
 from rig import SETUP, note
 
@@ -14,6 +15,61 @@ class Restart(BaseException):
 def reset():
     note("reset")
     raise Restart
+
+
+def freq(hertz):
+    assert not _PICO
+    note("clock", hertz)
+
+
+class WDT:
+    """It cannot interrupt here, so a test's hang calls `bite_if_starved`."""
+
+    timeout = fed = 0
+
+    def __init__(self, *, timeout):
+        if _PICO and timeout > 16777:
+            raise ValueError("timeout exceeds 16777")
+        WDT.timeout = timeout
+        mem32[0x400D8000] = 1 << 30
+        self.feed()
+
+    def feed(self):
+        WDT.fed = time.ticks_ms()
+
+
+mem32 = {}
+
+
+def watchdog_seconds():
+    """How long the board could now sit at its prompt."""
+    return WDT.timeout // 1000 if not _PICO or mem32[0x400D8000] >> 30 else "unlimited"
+
+
+def bite_if_starved():
+    if WDT.timeout and time.ticks_diff(time.ticks_ms(), WDT.fed) > WDT.timeout:
+        note("watchdog")
+        raise Restart
+
+
+class ADC:
+    """The pin has the millivolts that are in the file `pin.txt`."""
+
+    if not _PICO:
+        ATTN_11DB = 3
+
+        def read_uv(self):
+            return 1000 * self._millivolts()
+
+    def __init__(self, pin, **options):
+        assert options == ({} if _PICO else {"atten": 3})
+
+    def read_u16(self):
+        return self._millivolts() * 65535 // 3300
+
+    def _millivolts(self):
+        with open("pin.txt") as file:
+            return int(file.read())
 
 
 def unique_id():

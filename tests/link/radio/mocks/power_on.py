@@ -15,6 +15,7 @@ while True:
         sys.modules.pop("main", None)
     except (KeyboardInterrupt, Exception) as reason:
         sys.print_exception(reason)
+        note("watchdog seconds", machine.watchdog_seconds())
         note("prompt")
         note("typed", sys.stdin.buffer.read(2))
         break

@@ -7,6 +7,7 @@ from arcade import key
 from kinesuit.app.lessons import Assignment, Record, Session
 from kinesuit.coach import phrases
 from kinesuit.coach.lesson import Chime, Event, Lesson, Line, Phase
+from kinesuit.coach.lesson.script import expected_seconds
 from kinesuit.motion.pose import Motion
 from kinesuit.ui import overlays, theme
 from kinesuit.ui.audio import sound, voice
@@ -81,6 +82,9 @@ class LessonScreen(LiveScreen):
             overlays.calibration(self.window, self.feed, update.prompt)
         else:
             self._draw_lesson(hud, content)
+        if lesson.phase in (Phase.CALIBRATE, Phase.WATCH, Phase.READY) and not self.record.repetitions:
+            strip = content.place(panels.WIDTH, 116, across=0, down=0.82)
+            overlays.battery_warning(hud, strip, self.feed, expected_seconds(self.record.assignment.plan))
         side = lesson.exercise.side
         overlays.header(hud, lesson.exercise.name + (f", {side}" if side else ""), self.feed)
         overlays.key_hints(hud, _KEYS)

@@ -7,6 +7,7 @@ from kinesuit.app.lessons import Assignment, Request, Session, open_session
 from kinesuit.clinic.store import Due, Player
 from kinesuit.clinic.wording import write_ranges
 from kinesuit.coach.exercise import Exercise, Side, library
+from kinesuit.coach.lesson.script import expected_seconds
 from kinesuit.errors import KinesuitError
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.ui import overlays, theme
@@ -67,6 +68,9 @@ class PickerScreen(Screen):
         overlays.header(hud, "Coach", self._session.feed)
         overlays.key_hints(hud, _KEYS)
         draw_messages(hud, room, self._messages)
+        if self.assignment:
+            strip = middle.place(middle.width - 24, 92, down=0.86)
+            overlays.battery_warning(hud, strip, self._session.feed, expected_seconds(self.assignment.plan))
         if self._limits:
             strip = middle.place(middle.width - 24, 56, down=1)
             hud.panel(strip)

@@ -48,7 +48,7 @@ class SnakeKit:
 
     def draw_source(self, hud: Hud, within: Box, across: float, down: float) -> None:
         note = "demonstration" if self.options.demonstration else ""
-        label = " · ".join(filter(None, [self.sensors.label, note]))
+        label = " · ".join(filter(None, [self.sensors.label, self.sensors.power, note]))
         overlays.source_label(
             hud, within.place(512, 34, across, down), label, self.scorebook.simulated, across
         )
