@@ -3,7 +3,7 @@
 import re
 
 from kinesuit.motion.angles import ANGLES
-from kinesuit.motion.body.guide import instructions
+from kinesuit.motion.body.guided.guide import instructions
 
 WATCH = "First, watch me."
 OWN_PACE = "Go at your own pace. I will count."

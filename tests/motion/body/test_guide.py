@@ -8,7 +8,7 @@ from kinesuit.link.events import Orientations
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.motion import STILL_POSES, quaternion
 from kinesuit.motion.body import BodyModel, guided_movement
-from kinesuit.motion.body.routine import steps_for
+from kinesuit.motion.body.guided.routine import steps_for
 from kinesuit.motion.quaternion import Y
 from tests.motion.body.wearer import (
     SQUAT,

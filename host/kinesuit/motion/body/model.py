@@ -8,10 +8,10 @@ from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
 from kinesuit.link.segments import Segment
 from kinesuit.motion import STANDARD_HEIGHT
 from kinesuit.motion.body.calibration import Calibration
-from kinesuit.motion.body.guide import Guide
+from kinesuit.motion.body.guided.guide import Guide
 from kinesuit.motion.body.parts import SEGMENT_NAMED
 from kinesuit.motion.body.prompt import Prompt
-from kinesuit.motion.body.tracker import Tracker
+from kinesuit.motion.body.tracking.tracker import Tracker
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.travel import Travel
 

@@ -9,9 +9,9 @@ import numpy as np
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.body.calibration import STILL_TOLERANCE, Calibration, still_pose
+from kinesuit.motion.body.guided.routine import HOLD_SECONDS, LOWERED_SECONDS, Step, steps_for
 from kinesuit.motion.body.parts import ARMS, LEGS, SPINE, kind, name_sensors
 from kinesuit.motion.body.prompt import Prompt
-from kinesuit.motion.body.routine import HOLD_SECONDS, LOWERED_SECONDS, Step, steps_for
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array, Z
 

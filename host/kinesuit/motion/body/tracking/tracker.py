@@ -10,9 +10,9 @@ from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.anatomy import INDEX
 from kinesuit.motion.body.calibration import Calibration
-from kinesuit.motion.body.drift import Drift
 from kinesuit.motion.body.inference import complete, heading
 from kinesuit.motion.body.parts import ARMS, neighbours, steadiest
+from kinesuit.motion.body.tracking.drift import Drift
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import IDENTITY, Array, X
 

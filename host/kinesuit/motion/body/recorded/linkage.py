@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.anatomy import PARENT
-from kinesuit.motion.body.traces import STEP, Trace
+from kinesuit.motion.body.recorded.traces import STEP, Trace
 from kinesuit.motion.quaternion import Array, Z
 
 _LEVER_PENALTY = 0.02

@@ -15,9 +15,9 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.anatomy import PARENT
-from kinesuit.motion.body import linkage
 from kinesuit.motion.body.parts import ARMS, SPINE, kind, name_sensors, neighbours, steadiest
-from kinesuit.motion.body.traces import STEP, Trace
+from kinesuit.motion.body.recorded import linkage
+from kinesuit.motion.body.recorded.traces import STEP, Trace
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array, Z
 

@@ -9,9 +9,9 @@ from kinesuit.link.events import Event
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
 from kinesuit.motion.body.calibration import STILL_TOLERANCE, Calibration, still_pose
-from kinesuit.motion.body.facing import find_facings
 from kinesuit.motion.body.parts import name_sensors
-from kinesuit.motion.body.traces import STEP, Trace, read_traces
+from kinesuit.motion.body.recorded.facing import find_facings
+from kinesuit.motion.body.recorded.traces import STEP, Trace, read_traces
 from kinesuit.motion.quaternion import Array
 
 _SHORTEST_STILL, _LONGEST_STILL = round(1 / STEP), round(3 / STEP)

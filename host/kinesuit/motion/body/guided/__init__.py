@@ -1,0 +1,1 @@
+"""Calibrating a wearer who is there to be asked."""

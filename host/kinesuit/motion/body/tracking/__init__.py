@@ -1,0 +1,1 @@
+"""Following a calibrated wearer, and deciding how far each sensor is believed."""
