@@ -115,7 +115,7 @@ def test_no_raw_sample_reaches_a_pose():
     readers = {m for m, tree in TREES.items() if any(n[-1] == "RawSample" for n in imported_names(tree))}
     assert {"/".join(m) for m in readers if m[0] not in ("link", "sim", "fitting", "__init__")} == {
         "app/recording",
-        "motion/body/traces",
+        "motion/body/recorded/traces",
         "snake/jump_log",
         "sources/kinds/recording",
         "sources/kinds/stored",

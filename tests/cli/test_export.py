@@ -15,6 +15,8 @@ from kinesuit.motion import bvh, humanoid
 from kinesuit.motion.angles import ANGLES
 from tests.motion.figures import renamed, restyled, squat
 
+HIPS = "left_hip_flexion, right_hip_flexion, left_hip_abduction, right_hip_abduction"
+
 
 @pytest.fixture
 def take(tmp_path):
@@ -46,7 +48,9 @@ def test_angles_are_in_degrees_and_the_inferred_ones_are_named(take):
     assert_allclose(
         [table[name].max() for name in ("right_knee_flexion", "trunk_flexion")], [110, 30], atol=1e-4
     )
-    assert "Inferred, not measured: left_ankle_flexion, right_ankle_flexion, trunk_rotation." in output
+    assert (
+        f"Inferred, not measured: {HIPS}, left_ankle_flexion, right_ankle_flexion, trunk_rotation." in output
+    )
 
 
 def test_joint_names_stay_text(take):

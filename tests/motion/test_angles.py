@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from kinesuit.link.segments import Segment
-from kinesuit.motion import anatomy
-from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
+from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.angles import ANGLES, inferred_angles, joint_angles, measured_form
+from kinesuit.motion.body.inference import complete
 from kinesuit.motion.quaternion import X, Y, Z, multiply
 from tests.motion.figures import posed, squat, tumbling, turn
 
@@ -73,12 +74,44 @@ def test_a_straight_squat_has_no_thigh_rotation():
     assert_allclose([angles[name].max() for name in ("left_knee_flexion", "trunk_flexion")], [110, 30])
 
 
-@pytest.mark.parametrize("pelvis", [turn(Z, 0), turn(Z, 25), turn(X, -40), turn(Y, 15)])
+@pytest.mark.parametrize("pelvis", [turn(Z, 0), turn(Z, 25), turn(X, -40)])
 @pytest.mark.parametrize("roll", [0, 30])
-def test_a_level_thigh_rolls_against_the_ground_whatever_the_pelvis_is_thought_to_do(pelvis, roll):
+def test_a_level_thigh_rolls_against_the_ground_however_level_hips_are_thought_to_face(pelvis, roll):
     rotations = posed(right_thigh=multiply(turn(Z, -20), turn(X, 90), turn(Z, roll)))
     rotations[0] = pelvis
     assert degrees(rotations)["right_thigh_rotation"] == pytest.approx(roll, abs=1e-6)
+
+
+def test_the_hips_stay_level_where_they_are_inferred():
+    rotations = posed(
+        trunk=turn(Y, 20), left_thigh=multiply(turn(X, 90), turn(Z, -30)), right_thigh=turn(X, 90)
+    )
+    complete(rotations, frozenset({Segment.TRUNK, Segment.LEFT_THIGH, Segment.RIGHT_THIGH}))
+    assert degrees(rotations)["left_thigh_rotation"] == pytest.approx(30, abs=0.1)
+
+
+def test_no_angle_jumps_between_two_poses_that_are_nearly_one():
+    random = np.random.default_rng(0)
+    poses = quaternion.normalise(random.normal(size=(20_000, len(Segment), 4)))
+    nudged = multiply(
+        poses, quaternion.from_rotation_vector(random.normal(size=(*poses.shape[:2], 3)) * 0.002)
+    )
+    before, after = degrees(poses), degrees(nudged)
+    assert {name for name in ANGLES if np.abs(after[name] - before[name]).max() > 30} == set()
+
+
+def test_with_no_pelvis_sensor_a_hip_is_inferred_and_its_thigh_stands_in():
+    tracked = frozenset(STANDARD_SEGMENTS)
+    assert {"left_hip_flexion", "right_hip_abduction", "trunk_rotation"} <= set(inferred_angles(tracked))
+    assert "left_shoulder_elevation" in inferred_angles(tracked - {Segment.TRUNK})
+    assert measured_form("left_hip_flexion", tracked) == "left_thigh_forward"
+    assert measured_form("left_hip_flexion", tracked | {Segment.PELVIS}) == "left_hip_flexion"
+    rotations = posed(left_thigh=multiply(turn(X, 40), turn(Y, 15)))
+    rotations[0] = turn(X, -28)
+    angles = degrees(rotations)
+    assert [angles[f"left_{n}"] for n in ("thigh_forward", "thigh_out", "hip_flexion")] == pytest.approx(
+        [40, 15, 68]
+    )
 
 
 def test_hip_flexion_holds_in_a_deep_wide_squat():

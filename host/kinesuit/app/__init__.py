@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kinesuit.app import flashing as flashing
     from kinesuit.app import lessons as lessons
     from kinesuit.app import players as players
+    from kinesuit.app import prescribed as prescribed
     from kinesuit.app import programmes as programmes
     from kinesuit.app import recording as recording
     from kinesuit.app import snake as snake

@@ -21,6 +21,8 @@ from kinesuit.motion.humanoid import load_motion
 from kinesuit.motion.making.sequence import after_lead_in
 from kinesuit.motion.skeleton import FRAMES_AT_A_TIME
 from kinesuit.observer import NOBODY, Observer
+from kinesuit.sim.mishap import Mishap
+from kinesuit.sim.troubles import samples_of, troubled
 from kinesuit.sim.wearer import Imus, VirtualSuit
 from kinesuit.sources.kinds.recording import counted
 
@@ -44,16 +46,19 @@ def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int
         parts = [{name: np.degrees(a) for name, a in angles.joint_angles(piece).items()} for piece in pieces]
         degrees = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         columns = {"t": motion.times, **degrees}
-        if inferred := [name for name in degrees if not angles.ANGLES[name].segments <= motion.tracked]:
+        if inferred := angles.inferred_angles(motion.tracked):
             observer.tell(f"Inferred, not measured: {', '.join(inferred)}.")
     spreadsheet.write_columns(out, columns, decimals=6)
     return len(columns["t"])
 
 
-def simulate(file: Path, out: Path, sensors: Iterable[str], seed: int, **imus: Any) -> tuple[float, float]:
+def simulate(
+    file: Path, out: Path, sensors: Iterable[str], seed: int, troubles: Iterable[str] = (), **imus: Any
+) -> tuple[float, float]:
     """`imus` are fields of `Imus`. Returns the seconds at which the file's own motion starts and ends."""
     check_apart([out], [file])
     segments = [*dict.fromkeys(map(Segment, sensors))] or STANDARD_SEGMENTS
+    mishaps = list(map(Mishap.named, troubles))
     motion = load_motion(file)
     if motion.frame_time > 1 or motion.duration > _LONGEST_HOURS * 3600:
         raise KinesuitError(
@@ -62,7 +67,9 @@ def simulate(file: Path, out: Path, sensors: Iterable[str], seed: int, **imus: A
         )
     whole = after_lead_in(guided_movement("standing", segments), motion)
     suit = VirtualSuit(segments, Imus(**imus), seed)
-    write_recording(out, suit.record(whole).samples(), suit.imus.magnetometer)
+    write_recording(
+        out, samples_of(troubled(suit.record(whole).feed(), suit, mishaps)), suit.imus.magnetometer
+    )
     return whole.duration - motion.duration, whole.duration
 
 

@@ -185,6 +185,7 @@ def open_session(source: SourceChoice, player: Player | None, calibrated: bool =
     """If `calibrated`, a simulated wearer arrives so."""
     origin = source.find(or_simulate=True)
     pupil, student = Pupil(Store(), player, origin.stored), _student_for(origin)
+    origin.choice = replace(source, limits=pupil.limits)
     with ExitStack() as opened:
 
         def reopen() -> Feed:
@@ -254,6 +255,7 @@ def take_unseen(source: SourceChoice, player: Player | None, request: Request) -
     """The live lesson with no window or introduction, as fast as the source comes, until either ends."""
     origin = source.find()
     pupil, student = Pupil(Store(), player, origin.stored), _student_for(origin)
+    origin.choice = replace(source, limits=pupil.limits)
     assignment = pupil.requested(request).unwatched(countdown=0)
     lesson = Lesson(assignment.plan)
     with ExitStack() as opened:

@@ -1,7 +1,8 @@
 """The mirror's numbers and words, the same in the window and in the terminal."""
 
 from kinesuit.coach.hold import Hold
-from kinesuit.motion.angles import measured_degrees
+from kinesuit.link.segments import Side
+from kinesuit.motion.angles import ANGLES, measured_degrees, measured_form
 from kinesuit.motion.pose import Pose
 
 _SHOWN = {
@@ -13,11 +14,17 @@ _SHOWN = {
 
 
 def limb_angles(pose: Pose) -> list[tuple[str, str, str]]:
-    """Rows of name, left and right. An angle that no sensor measures is a dash."""
+    """Rows of name, left and right. An angle that is not measured gives way to its stand-in, or a dash."""
     shown = {
         name: f"{round(float(a))}°" for name, a in measured_degrees(pose.rotations, pose.tracked).items()
     }
-    return [(label, shown.get(f"left_{n}", "–"), shown.get(f"right_{n}", "–")) for label, n in _SHOWN.items()]
+    rows = []
+    for label, name in _SHOWN.items():
+        forms = {measured_form(f"{side}_{name}", pose.tracked).partition("_")[2] for side in Side}
+        if stand_in := next(iter(forms - {name}), ""):
+            label, name = ANGLES[f"left_{stand_in}"].label.removeprefix("left ").capitalize(), stand_in
+        rows.append((label, shown.get(f"left_{name}", "–"), shown.get(f"right_{name}", "–")))
+    return rows
 
 
 def hold_words(hold: Hold) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -18,12 +18,14 @@ from kinesuit.formats.growing import in_pieces
 from kinesuit.link.events import RawSample
 from kinesuit.link.recording.writer import grow_recording, in_time_order
 from kinesuit.link.segments import Segment
+from kinesuit.motion.body import BodyModel, Calibration
 from kinesuit.motion.bvh import GrowingBvh
 from kinesuit.motion.humanoid import clip_from_motion, load_motion, save_motion
 from kinesuit.motion.making.recorder import Recorder
 from kinesuit.motion.pose import Motion, Pose
+from kinesuit.sources import kept_calibration
 from kinesuit.sources.choice import Origin
-from kinesuit.sources.following import follow_body, follow_sensors
+from kinesuit.sources.following import follow_body, follow_guided, follow_sensors
 
 _POSES_A_PIECE = 1000
 _LIVE_PIECE_SECONDS = 1.0
@@ -111,12 +113,15 @@ def _pieces_of_take(origin: Origin, seconds: float | None) -> Generator[Motion, 
             raise
     if not recorder:
         raise KinesuitError("Nothing was recorded, because calibration had not finished.")
-    yield recorder.motion()
+    yield (last := recorder.motion())
     # A take cannot say when a segment was inferred, so the user is told.
     for segment in Segment:
         missing = 1 - recorder.measured[segment] / recorder.poses
         if (segment in worn or recorder.measured[segment]) and missing > _BRIEF_GAP:
-            observer.tell(f"The {segment.label} is inferred, not measured, for {missing:.0%} of the take.")
+            marked = "" if segment in last.tracked else " It is marked as inferred throughout."
+            observer.tell(
+                f"The {segment.label} is inferred, not measured, for {missing:.0%} of the take.{marked}"
+            )
 
 
 def _frame_time(poses: list[Pose]) -> float:
@@ -126,10 +131,18 @@ def _frame_time(poses: list[Pose]) -> float:
 
 
 def save_samples(origin: Origin, path: Path, seconds: float | None) -> None:
-    """A board's stored calibration is applied, since `replay` starts a firmware that has none."""
+    """A live wearer is guided through the body's calibration, which is kept beside the samples.
+
+    A board's stored calibration of its chips is applied, since `replay` starts a firmware that has none.
+    """
+    observer = origin.choice.observer
+    body = None if origin.stored else BodyModel(origin.choice.ability())
+    copied = kept_calibration.kept_with(origin.path) if origin.stored else None
     with origin.open_link(raw=True) as link:
-        label = f"{origin.label}. Start by standing still for three seconds"
-        events = follow_sensors(link, label, seconds, origin.choice.observer)
+        if body:
+            events = follow_guided(link, origin.label, body, seconds, observer)
+        else:
+            events = follow_sensors(link, origin.label, seconds, observer)
         samples: Iterator[RawSample] = (event for event in events if isinstance(event, RawSample))
         if origin.keeps_calibration:
             calibration_of = cache(partial(read_calibration, link))
@@ -138,7 +151,23 @@ def save_samples(origin: Origin, path: Path, seconds: float | None) -> None:
         if not (first := next(samples, None)):
             raise KinesuitError(f"No raw sample arrived, so {path.name} was not written.")
         from_zero = (s._replace(time=s.time - first.time) for s in itertools.chain([first], samples))
-        _follow_growth(path, grow_recording(path, from_zero))
+        lengths = grow_recording(path, from_zero, [kept_calibration.beside(path)])
+        _follow_growth(
+            path, _keeping(lengths, path, first.time, lambda: body.calibration if body else copied)
+        )
+    if body and not body.calibration:
+        observer.tell("The wearer was not calibrated, so the recording will be, on its first still seconds.")
+
+
+def _keeping(
+    lengths: Iterable[float], path: Path, zero: float, calibration: Callable[[], Calibration | None]
+) -> Iterator[float]:
+    """As soon as there is one, so that it outlasts a crash as the samples do."""
+    kept = None
+    for length in lengths:
+        if (made := calibration()) and made is not kept:
+            kept_calibration.keep(path, replace(kept := made, time=made.time - zero))
+        yield length
 
 
 def _follow_growth(path: Path, lengths: Iterable[float]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 
-from kinesuit.motion.angles import ANGLES
+from kinesuit.motion.angles import ANGLES, STAND_INS
 from kinesuit.motion.body.guided.guide import instructions
 
 WATCH = "First, watch me."
@@ -75,6 +75,9 @@ _CORRECTIONS = {
     "neck_flexion": ("Lift your chin.", "Lower your chin."),
     "neck_side_bend": ("Tilt your head to the left.", "Tilt your head to the right."),
     "neck_rotation": ("Turn your head to the right.", "Turn your head to the left."),
+}
+_CORRECTIONS |= {
+    limb.partition("_")[2]: _CORRECTIONS[joint.partition("_")[2]] for joint, limb in STAND_INS.items()
 }
 
 

@@ -13,6 +13,7 @@ from kinesuit.coach.lesson import Lesson, Phase
 from kinesuit.coach.scoring import joints
 from kinesuit.link.segments import Segment
 from kinesuit.motion import anatomy, quaternion
+from kinesuit.motion.ability import Ability, Start
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.body.parts import ARMS
 from kinesuit.motion.making import stance
@@ -71,7 +72,7 @@ class _Sight(NamedTuple):
 class Student:
     """Gives a pose for each `FRAME_TIME`. `watch` may be called from another thread."""
 
-    def __init__(self, pose: str = "standing", efforts: Sequence[Effort] = BEGINNER) -> None:
+    def __init__(self, pose: Start = "standing", efforts: Sequence[Effort] = BEGINNER) -> None:
         self._moves = guided_movement(pose)
         self._efforts = itertools.cycle(efforts)
         self._effort, self._next = Effort(), next(self._efforts)
@@ -82,8 +83,8 @@ class Student:
         self._heeding = False
         self._stages = np.tile(_flat(Pose()), (3, 1))
 
-    def calibrate(self) -> None:
-        self._calibrating = -1.0
+    def calibrate(self, ability: Ability) -> None:
+        self._moves, self._calibrating = guided_movement(ability), -1.0
 
     def watch(self, lesson: Lesson | None) -> None:
         """Look at the screen."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from kinesuit.link.events import Event, Health, RawSample
+from kinesuit.motion.body.troubles import KINDS
 
 _NOISE_SECONDS = 2.5
 _FEWEST_SAMPLES = 10  # each of sixteen sensors sends five a second
@@ -22,6 +23,11 @@ _REMEDIES = {
     "field_disturbed": "feels steel or a magnet; move away, or run `kinesuit setup magnetometer`",
     "bad_samples": "sent impossible readings; check its cable",
 }
+
+
+def _advice_on(fault: str) -> str:
+    kind = KINDS.get(fault)
+    return f"{kind.cause}; {kind.remedy[0].lower()}{kind.remedy[1:]}" if kind else fault
 
 
 class Checkup:
@@ -68,7 +74,7 @@ class Checkup:
             return [f"is {health.unsupported}. Its wiring is sound; fit a chip that Kinesuit supports"]
         if not health.present:
             return ["is not answering; check its cable and its address pin"]
-        advice = [_REMEDIES.get(fault, fault) for fault in sorted(health.faults)]
+        advice = [_REMEDIES.get(fault) or _advice_on(fault) for fault in sorted(health.faults)]
         if health.sensor.startswith("sensor_"):
             advice.append("has no segment; run `kinesuit setup place`")
         if health.lowered_rate:

@@ -20,7 +20,7 @@ class Angle:
     label: str
     """Its plain name, such as "left knee bend"."""
     segments: frozenset[Segment]
-    """The segments that must be tracked for it to mean anything."""
+    """The segments that must be tracked for it to be measured. Without them it is only inferred."""
     ways: tuple[str, ...] = ()
     """For a turn or a sideways lean, the words for its negative and its positive direction."""
 
@@ -28,13 +28,13 @@ class Angle:
 _PAIRED = {
     "knee_flexion": ("knee bend", "{}_thigh {}_shank"),
     "thigh_rotation": ("thigh turn", "{}_thigh"),
-    "hip_flexion": ("hip bend", "{}_thigh"),
-    "hip_abduction": ("leg out to the side", "{}_thigh"),
+    "hip_flexion": ("hip bend", "pelvis {}_thigh"),
+    "hip_abduction": ("leg out to the side", "pelvis {}_thigh"),
     "ankle_flexion": ("ankle bend", "{}_shank {}_foot"),
-    "shoulder_elevation": ("arm lift", "{}_upper_arm"),
-    "shoulder_flexion": ("arm forward", "{}_upper_arm"),
-    "shoulder_abduction": ("arm out to the side", "{}_upper_arm"),
-    "shoulder_rotation": ("upper arm turn", "{}_upper_arm"),
+    "shoulder_elevation": ("arm lift", "trunk {}_upper_arm"),
+    "shoulder_flexion": ("arm forward", "trunk {}_upper_arm"),
+    "shoulder_abduction": ("arm out to the side", "trunk {}_upper_arm"),
+    "shoulder_rotation": ("upper arm turn", "trunk {}_upper_arm"),
     "elbow_flexion": ("elbow bend", "{}_upper_arm {}_forearm"),
 }
 _SINGLE = {
@@ -45,6 +45,20 @@ _SINGLE = {
     "neck_side_bend": ("head tilt", "trunk head"),
     "neck_rotation": ("head turn", "trunk head"),
 }
+
+_AGAINST_THE_VERTICAL = {
+    "thigh_forward": ("thigh forward", "{}_thigh"),
+    "thigh_out": ("thigh out to the side", "{}_thigh"),
+    "arm_raised": ("arm raised", "{}_upper_arm"),
+}
+STAND_INS = {
+    f"{side}_{joint}": f"{side}_{limb}"
+    for joint, limb in zip(
+        ("hip_flexion", "hip_abduction", "shoulder_elevation"), _AGAINST_THE_VERTICAL, strict=True
+    )
+    for side in Side
+}
+"""What a limb's own sensor measures of a joint's angle, where the torso above it has none."""
 
 _WAYS = {
     "thigh_rotation": ("outward", "inward"),
@@ -60,11 +74,19 @@ def _angle(name: str, label: str, needs: str) -> Angle:
     return Angle(label, frozenset(map(Segment, needs.split())), _WAYS.get(name, ()))
 
 
-ANGLES = {
-    f"{side}_{name}": _angle(name, f"{side} {label}", needs.replace("{}", side))
-    for name, (label, needs) in _PAIRED.items()
-    for side in Side
-} | {name: _angle(name, *described) for name, described in _SINGLE.items()}
+def _on_each_side(described: dict[str, tuple[str, str]]) -> dict[str, Angle]:
+    return {
+        f"{side}_{name}": _angle(name, f"{side} {label}", needs.replace("{}", side))
+        for name, (label, needs) in described.items()
+        for side in Side
+    }
+
+
+ANGLES = (
+    _on_each_side(_PAIRED)
+    | {name: _angle(name, *described) for name, described in _SINGLE.items()}
+    | _on_each_side(_AGAINST_THE_VERTICAL)
+)
 """Every key of `joint_angles`, in the same order."""
 
 _OUTWARD = np.array([-1.0, 1.0])
@@ -72,6 +94,16 @@ _FLEXES_FORWARD = np.array([1.0 if s.endswith(("shank", "head")) else -1.0 for s
 _PAST_LEVEL = np.array([0.3 if s.endswith("thigh") else 0.6 for s in Segment])
 """The sine of how far past level a segment swings sideways. In a deep, wide squat a thigh is near that."""
 _COS_85, _COS_60 = np.cos(np.radians([85, 60]))
+
+
+def inferred_angles(tracked: frozenset[Segment]) -> list[str]:
+    return [name for name, angle in ANGLES.items() if not angle.segments <= tracked]
+
+
+def measured_form(name: str, tracked: frozenset[Segment]) -> str:
+    """The angle itself, unless only its stand-in is measured."""
+    stand_in = STAND_INS.get(name, name)
+    return stand_in if ANGLES[stand_in].segments <= tracked and not ANGLES[name].segments <= tracked else name
 
 
 def joint_angles(rotations: Array) -> dict[str, Array]:
@@ -85,7 +117,8 @@ def joint_angles(rotations: Array) -> dict[str, Array]:
     flexion = _plane_angle(forward * _FLEXES_FORWARD, up, _PAST_LEVEL)
     roll = np.arcsin(right.clip(-1, 1))
     tilt = np.arctan2(np.hypot(right, forward), up)
-    twist = np.arctan2(local[..., 1, 0] - local[..., 0, 1], local[..., 0, 0] + local[..., 1, 1])
+    twist = _unwrapped(np.arctan2(local[..., 1, 0] - local[..., 0, 1], local[..., 0, 0] + local[..., 1, 1]))
+    twist[..., [TRUNK, HEAD]] *= _ramp(tilt[..., [TRUNK, HEAD]], 0.95 * np.pi, 0.7 * np.pi)
 
     elevation = tilt[..., UPPER_ARMS]
     plane = np.arctan2(-right[..., UPPER_ARMS] * _OUTWARD, -forward[..., UPPER_ARMS])
@@ -94,7 +127,7 @@ def joint_angles(rotations: Array) -> dict[str, Array]:
 
     paired = {
         "knee_flexion": flexion[..., SHANKS],
-        "thigh_rotation": _thigh_rotation(world),
+        "thigh_rotation": _thigh_rotation(local[..., THIGHS, 0, :]),
         "hip_flexion": flexion[..., THIGHS],
         "hip_abduction": -roll[..., THIGHS] * _OUTWARD,
         "ankle_flexion": flexion[..., FEET],
@@ -104,9 +137,7 @@ def joint_angles(rotations: Array) -> dict[str, Array]:
         "shoulder_rotation": twist[..., UPPER_ARMS] * _OUTWARD * _ramp(elevation, 0.9 * np.pi, 0.7 * np.pi),
         "elbow_flexion": tilt[..., FOREARMS],
     }
-    return {
-        f"{side}_{name}": pair[..., i] for name, pair in paired.items() for i, side in enumerate(Side)
-    } | {
+    single = {
         "trunk_flexion": flexion[..., PELVIS],
         "trunk_side_bend": -roll[..., PELVIS],
         "trunk_rotation": twist[..., TRUNK],
@@ -114,26 +145,41 @@ def joint_angles(rotations: Array) -> dict[str, Array]:
         "neck_side_bend": roll[..., HEAD],
         "neck_rotation": twist[..., HEAD],
     }
+    return _sides(paired) | single | _sides(_against_the_vertical(world))
 
 
-def _thigh_rotation(world: Array) -> Array:
-    """Each thigh's roll about its own length, against the level line that runs across the hips.
+def _sides(paired: dict[str, Array]) -> dict[str, Array]:
+    return {f"{side}_{name}": pair[..., i] for name, pair in paired.items() for i, side in enumerate(Side)}
 
-    With the thigh horizontal this is its roll against the ground, whatever the pelvis's heading, so an
-    inferred pelvis matters least at the depth of a squat or lunge, where the angle matters most.
-    """
-    across = world[..., PELVIS, :, 0].copy()
-    # Lying on one side there is no such level line, and the hips' own line takes over.
-    across[..., 2] *= _ramp(np.abs(across[..., 2]), 0.5, 0.9)
-    seen = (quaternion.normalise(across)[..., None, None, :] @ world[..., THIGHS, :, :])[..., 0, :]
-    sine, cosine = -seen[..., 1] * _OUTWARD, seen[..., 0]
-    return np.asarray(np.arctan2(sine, cosine) * _defined(sine, cosine))
+
+def _against_the_vertical(world: Array) -> dict[str, Array]:
+    """Of the pelvis, these take only the way that it faces. They fade as its wearer rolls onto one side."""
+    east, north = world[..., PELVIS, 0, 0, None], world[..., PELVIS, 1, 0, None]
+    level = np.hypot(east, north) + 1e-12
+    x, y, up = (world[..., axis, 2][..., THIGHS] for axis in range(3))
+    defined = _ramp(level, _COS_85, _COS_60)
+    return {
+        "thigh_forward": _plane_angle((x * north - y * east) / level, up, _PAST_LEVEL[THIGHS]) * defined,
+        "thigh_out": -np.arcsin(((x * east + y * north) / level).clip(-1, 1)) * _OUTWARD * defined,
+        "arm_raised": np.arccos(world[..., 2, 2][..., UPPER_ARMS].clip(-1, 1)),
+    }
+
+
+def _thigh_rotation(hip_line: Array) -> Array:
+    """Each thigh's roll about its own length, from the line across the hips as that thigh sees it."""
+    sine, cosine = -hip_line[..., 1] * _OUTWARD, hip_line[..., 0]
+    return np.asarray(_unwrapped(np.arctan2(sine, cosine)) * _defined(sine, cosine))
 
 
 def _plane_angle(sine: Array, cosine: Array, past_level: Array) -> Array:
     """A unit vector's angle within a plane, from -135° to 225°, so that the deepest fold does not wrap."""
     angle = (np.arctan2(sine, cosine) + 0.75 * np.pi) % (2 * np.pi) - 0.75 * np.pi
-    return np.asarray(angle * _defined(sine, cosine, past_level))
+    return np.asarray(_unwrapped(angle, 0.25 * np.pi) * _defined(sine, cosine, past_level))
+
+
+def _unwrapped(angle: Array, middle: float = 0.0) -> Array:
+    """Half a turn from the middle of its range, one pose has two readings. So it fades to 0 there."""
+    return angle * _ramp(np.abs(angle - middle), np.pi, 0.9 * np.pi)
 
 
 def _defined(sine: Array, cosine: Array, past_level: Array | float = 0.6) -> Array:

@@ -1,5 +1,6 @@
 """OSC over UDP: one bundle for each instant."""
 
+import math
 import socket
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +12,7 @@ from pythonosc.udp_client import UDPClient
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
 from kinesuit.motion.anatomy import SEGMENTS
+from kinesuit.motion.angles import inferred_angles, joint_angles
 from kinesuit.motion.pose import Pose
 
 OscMessage = tuple[str, Sequence[Any]]
@@ -39,8 +41,13 @@ def osc_messages(item: Event | Pose) -> list[OscMessage]:
             return [(f"/kinesuit/sensor/{name}", q) for name, q in item.quaternions.items()]
         case Pose():
             rotations = zip(SEGMENTS, item.rotations.tolist(), strict=True)
+            inferred, angles = inferred_angles(item.tracked), joint_angles(item.rotations)
             return [
                 ("/kinesuit/pelvis", (item.position * item.size).tolist()),
+                (
+                    "/kinesuit/angles",
+                    [math.nan if n in inferred else math.degrees(a) for n, a in angles.items()],
+                ),
                 *((f"/kinesuit/segment/{s}", q) for s, q in rotations),
             ]
         case Takeoff():

@@ -1,9 +1,11 @@
 """What is sent, as plain records. These keys are part of the released interface."""
 
+import math
 from typing import Any
 
 from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
 from kinesuit.motion.anatomy import SEGMENTS
+from kinesuit.motion.angles import inferred_angles, joint_angles
 from kinesuit.motion.pose import Pose
 
 Record = dict[str, Any]
@@ -25,6 +27,10 @@ def _fields(item: Event | Pose) -> Record | None:
                 "segments": dict(zip(SEGMENTS, item.rotations.round(6).tolist(), strict=True)),
                 "pelvis": (item.position * item.size).round(4).tolist(),
                 "tracked": [segment for segment in SEGMENTS if segment in item.tracked],
+                "angles": {
+                    name: round(math.degrees(a), 2) for name, a in joint_angles(item.rotations).items()
+                },
+                "inferred": inferred_angles(item.tracked),
             }
         case Takeoff():
             return {"sensor": item.sensor}

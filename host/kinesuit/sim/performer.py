@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
+from kinesuit.motion.ability import Ability, Start
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.making.postures import POSTURES
 from kinesuit.motion.making.sequence import FRAME_TIME, glide, tour
@@ -15,17 +16,18 @@ class Performer:
     """Gives a pose for each `FRAME_TIME`."""
 
     def __init__(
-        self, still_pose: str = "standing", calibrated: bool = False, routine: Motion | None = None
+        self, start: Start = "standing", calibrated: bool = False, routine: Motion | None = None
     ) -> None:
         self._moves, self._routine = (
-            guided_movement(still_pose),
+            guided_movement(start),
             routine or tour([each.pose for each in POSTURES]),
         )
         self._pose = self._moves.pose_at(0)
         self._frames = _frames(self._perform(self._pose) if calibrated else self._script())
         self._interrupted = False
 
-    def calibrate(self) -> None:
+    def calibrate(self, ability: Ability) -> None:
+        self._moves = guided_movement(ability)
         self._interrupted = True
 
     def __call__(self, _time: float) -> Pose:

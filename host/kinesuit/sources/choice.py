@@ -3,8 +3,8 @@
 import pkgutil
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Generator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from kinesuit.link.link import Link
 from kinesuit.link.settings import Settings
 from kinesuit.link.transports import looks_like_port
 from kinesuit.motion import STANDARD_HEIGHT
+from kinesuit.motion.ability import Ability, Limits, Start, ability_of
 from kinesuit.observer import NOBODY, Observer
 
 if TYPE_CHECKING:
@@ -25,8 +26,12 @@ ANY_BOARD = "board"
 KINDS = (
     ("plug_in.PlugIn", r".+?\.py(:.*)?", "PLUG_IN.py[:ARGUMENT]"),
     ("boards.Boards", ANY_BOARD, "'board' or a board's port"),
-    ("simulated.SimulatedWearer", "simulated", "'simulated'"),
-    ("simulated.RoamingWearer", "roaming", "'roaming', a simulated wearer who walks, jumps and lies down"),
+    ("simulated.SimulatedWearer", "simulated(:.*)?", "'simulated[:TROUBLE]'"),
+    (
+        "simulated.RoamingWearer",
+        "roaming(:.*)?",
+        "'roaming', a simulated wearer who walks, jumps and lies down",
+    ),
     ("recording.RawRecording", r".*\.(csv|gz)", "a raw recording (.csv, .csv.gz)"),
     ("saved_stream.StreamFile", r".*\.bin", "a saved stream (.bin)"),
     ("bvh.BvhFile", r".*\.bvh", "a .bvh file"),
@@ -44,12 +49,17 @@ class SourceChoice:
     """None stands for the boards that can be found."""
     firmware: str = "node"
     settings: Settings = field(default_factory=dict)
-    pose: str = "standing"
+    pose: Start = "standing"
     window: tuple[float, float] | None = None
     """The seconds of a file in which `pose` is held."""
     observer: Observer = NOBODY
     height: float = STANDARD_HEIGHT
     """The wearer's, in metres."""
+    limits: Callable[[], Limits] = dict
+    """Gives the wearer's prescribed limits. It is called only where they may be asked to move."""
+
+    def ability(self) -> Ability:
+        return replace(ability_of(self.pose), limits=self.limits())
 
     def find(self, or_simulate: bool = False) -> "Origin":
         """Only screens simulate unasked, since they say so. Other output could pass for a real wearer's."""
@@ -135,7 +145,10 @@ class SensorOrigin(Origin):
         from kinesuit.sources.suit import Suit
 
         calibration = self.calibration()  # first, since it is slow and a link does not wait
-        return Suit(self.open_link(), self.label, self.choice.pose, calibration, self.choice.height)
+        start = self.choice.pose if calibration else self.choice.ability()
+        return Suit(
+            self.open_link(), self.label, start, calibration, self.choice.height, self.choice.observer
+        )
 
     def open_sensors(self, head: "Mover | None") -> "Sensors":
         from kinesuit.sources.sensors import LinkedSensors

@@ -3,11 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from kinesuit.link.events import Event, Health
+from kinesuit.link.events import Event, Health, Orientations
 from kinesuit.link.link import Link
+from kinesuit.motion.body import BodyModel
+from kinesuit.motion.body.prompt import Prompt
 from kinesuit.motion.pose import Pose
 from kinesuit.observer import Observer
+from kinesuit.sources.notices import Notices
 from kinesuit.sources.source import MotionSource, follow
+
+_UNHEEDED_SECONDS = 15.0
 
 
 def follow_sensors(link: Link, label: str, seconds: float | None, observer: Observer) -> Iterator[Event]:
@@ -23,6 +28,31 @@ def follow_sensors(link: Link, label: str, seconds: float | None, observer: Obse
                     return
                 yield event
             said = _tell_if_new(observer, link.fault, said)
+
+
+def follow_guided(
+    link: Link, label: str, body: BodyModel, seconds: float | None, observer: Observer
+) -> Iterator[Event]:
+    """The link's own events from the first, while `body` guides the wearer and then for `seconds` more.
+
+    If nobody follows the guide, as with sensors on a desk, the seconds count from the start.
+    """
+    began, end, said, notices = math.inf, math.inf, "", Notices(observer)
+    for event in follow_sensors(link, label, None, observer):
+        began = min(began, event.time)
+        if event.time > end:
+            return
+        yield event
+        if not isinstance(event, Orientations | Health):
+            continue
+        body.follow([event])
+        notices.tell(body, body.troubles)
+        said = _tell_if_new(observer, _words_of(body.prompt), said)
+        patience = max(_UNHEEDED_SECONDS if body.guide.worn else 0.5, seconds or math.inf)
+        if body.calibration:
+            end = min(end, event.time + (seconds or math.inf))
+        elif not body.guide.begun and event.time - began > patience:
+            return
 
 
 def follow_body(source: MotionSource, seconds: float | None, observer: Observer) -> Iterator[Event | Pose]:
@@ -41,10 +71,13 @@ def follow_body(source: MotionSource, seconds: float | None, observer: Observer)
                     if pose.time > end:
                         return
                     yield pose
-            prompt = update.prompt and f"{update.prompt.problem} {update.prompt.text}".strip()
-            said = _tell_if_new(observer, update.link_fault or prompt or "Calibrated." * calibrated, said)
+            said = _tell_if_new(observer, update.link_fault or _words_of(update.prompt), said)
             if stopped.is_set():
                 return
+
+
+def _words_of(prompt: Prompt | None) -> str:
+    return f"{prompt.problem} {prompt.text}".strip() if prompt else ""
 
 
 def _tell_if_new(observer: Observer, text: str, said: str) -> str:

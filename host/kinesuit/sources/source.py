@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from kinesuit.link.events import Health, Landing, Orientations, Takeoff
+from kinesuit.motion.ability import Ability
 from kinesuit.motion.body.prompt import Prompt
+from kinesuit.motion.body.troubles import Trouble
 from kinesuit.motion.pose import Motion, Pose
 
 _POLL_SECONDS = 0.004
@@ -23,7 +25,7 @@ class Actor(Protocol):
     def __call__(self, time: float, /) -> Pose:
         """Called for each `FRAME_TIME` in turn, on the thread that feeds the firmware. It must be smooth."""
 
-    def calibrate(self) -> None:
+    def calibrate(self, ability: Ability) -> None:
         """Begin the guided movement. Called on another thread."""
 
 
@@ -39,6 +41,10 @@ class Update:
     finished: bool = False
     orientations: Sequence[Orientations] = ()
     """Where there are sensors, what they read for each pose: on the body or not, and uncalibrated."""
+    troubles: Sequence[Trouble] = ()
+    """What is wrong with the sensors on the body, the worst first."""
+    calibration: str = ""
+    """How good the body's calibration is, in words."""
 
 
 class MotionSource(ABC):
@@ -58,6 +64,9 @@ class MotionSource(ABC):
 
     def calibrate(self) -> None:  # noqa: B027
         """Start the body calibration again."""
+
+    def adapt(self, ability: Ability) -> None:  # noqa: B027
+        """Start it again for a wearer who needs another pose. Only called if a `Prompt` has an `ability`."""
 
     def recentre(self) -> None:  # noqa: B027
         """Take the way that the wearer faces now as north."""

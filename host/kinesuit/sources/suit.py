@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from kinesuit.link.events import Event, Health, Landing, Orientations, Takeoff
 from kinesuit.link.link import Link
 from kinesuit.motion import STANDARD_HEIGHT
+from kinesuit.motion.ability import Ability, Start
 from kinesuit.motion.body import BodyModel, Calibration
+from kinesuit.observer import NOBODY, Observer
+from kinesuit.sources.notices import Notices
 from kinesuit.sources.source import MotionSource, Update
 
 _STALL_SECONDS = 1.0
@@ -19,15 +22,17 @@ class Suit(MotionSource):
         self,
         link: Link,
         label: str,
-        pose: str = "standing",
+        pose: Start = "standing",
         calibration: Calibration | None = None,
         height: float = STANDARD_HEIGHT,
+        observer: Observer = NOBODY,
     ) -> None:
         self.label = label
         self._link = link
         self._body = BodyModel(pose, calibration, height)
         self._health: dict[str, Health] = {}
         self._read_at = 0.0
+        self._notices = Notices(observer)
 
     def read(self, now: float) -> Update:
         """After more than a second without a read, stale poses and jumps are dropped.
@@ -46,10 +51,16 @@ class Suit(MotionSource):
         jumps = [event for event in events if isinstance(event, Takeoff | Landing)]
         bare = [event for event in events if isinstance(event, Orientations)]
         sensors = list(self._health.values())
-        return Update(poses, jumps, sensors, self._body.prompt, self._link.fault, finished, bare)
+        body = self._body
+        self._notices.tell(body, troubles := body.troubles)
+        verdict = body.calibration.verdict if body.calibration else ""
+        return Update(poses, jumps, sensors, body.prompt, self._link.fault, finished, bare, troubles, verdict)
 
     def calibrate(self) -> None:
         self._body.calibrate()
+
+    def adapt(self, ability: Ability) -> None:
+        self._body.calibrate(ability)
 
     def recentre(self) -> None:
         self._body.recentre()

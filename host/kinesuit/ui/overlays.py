@@ -12,6 +12,7 @@ from kinesuit.motion.pose import Pose
 from kinesuit.sources import power
 from kinesuit.sources.feed import Feed, SensorStatus
 from kinesuit.ui import theme
+from kinesuit.ui.calibration import choices
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import FIELD_OF_VIEW, OrbitCamera, View
 from kinesuit.ui.render.scene import Scene
@@ -33,7 +34,7 @@ def content_box(hud: Hud) -> Box:
 
 
 def header(hud: Hud, title: str, feed: Feed | None = None) -> None:
-    """The screen's name, where its motion comes from, and any fault of the link."""
+    """The screen's name, where its motion comes from, and any fault of the link or of a sensor."""
     half = hud.box.width / 2
     x = theme.MARGIN + 20 + hud.text(title, (theme.MARGIN, 44), theme.HEADING, bold=True, limit=half)
     if not feed:
@@ -49,6 +50,20 @@ def header(hud: Hud, title: str, feed: Feed | None = None) -> None:
         hud.centred("No link to the suit", (half, banner.y + 34), theme.HEADING, theme.INK)
         words = Box(banner.x + 16, banner.y + 62, banner.width - 32, 64)
         hud.paragraph(feed.update.link_fault, words, colour=theme.INK, align=CENTRE)
+    elif not feed.update.prompt:
+        notice(hud, content_box(hud), feed)
+
+
+def notice(hud: Hud, within: Box, feed: Feed) -> None:
+    """What is wrong with a sensor and what to do, or how the calibration went."""
+    if not (news := feed.notice):
+        return
+    level, text = news
+    width = min(600, within.width)
+    lines = math.ceil(1.08 * hud.text_width(text, theme.SMALL) / (width - 28))
+    banner = within.place(width, 22 + 23 * lines, down=0)
+    hud.panel(banner, HEALTH[level], 10)
+    hud.paragraph(text, banner.inset(10), theme.SMALL, theme.INK, align=CENTRE)
 
 
 def source_label(
@@ -62,10 +77,9 @@ def source_label(
     hud.centred(label, pill.centre, size, ink, limit=limit)
 
 
-def key_hints(hud: Hud, hints: Mapping[str, str]) -> None:
-    """A row along the bottom, from key to action."""
-    size, y = 15, hud.box.height - 30
-    x: float = theme.MARGIN
+def key_hints(hud: Hud, hints: Mapping[str, str], at: tuple[float, float] | None = None) -> None:
+    """A row from key to action, along the bottom unless it is to start `at` another place."""
+    size, (x, y) = 15, at or (theme.MARGIN, hud.box.height - 30)
     for name, action in hints.items():
         cap = Box(x, y - 13, hud.text_width(name, size, bold=True) + 16, 26)
         hud.panel(cap, theme.PANEL, 7)
@@ -149,8 +163,10 @@ def prompt_card(window: Window, prompt: Prompt, card: Box) -> None:
         hud.panel(stage, theme.HORIZON)
         portrait(window, stage, prompt.example)
     hud.text("CALIBRATION", (words.x, words.y + 8), theme.SMALL, theme.ACCENT, bold=True)
-    text = Box(words.x, words.y + 36, words.width, words.height * (0.545 if prompt.problem else 0.827))
+    text = Box(words.x, words.y + 36, words.width, words.height * (0.48 if prompt.problem else 0.75))
     used = hud.paragraph(prompt.text, text, theme.TITLE, bold=True) + 12
-    problem = Box(words.x, text.y + used, words.width, words.height - 68 - used)
+    problem = Box(words.x, text.y + used, words.width, words.height - 104 - used)
     hud.paragraph(prompt.problem, problem, theme.HEADING, theme.WARNING)
     hud.bar(words.place(words.width, 18, down=1), prompt.progress)
+    if prompt.ability:
+        key_hints(hud, choices(prompt.ability), (words.x, words.bottom - 46))

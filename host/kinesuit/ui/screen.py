@@ -3,6 +3,7 @@
 from arcade import key
 
 from kinesuit.sources.feed import Feed
+from kinesuit.ui.calibration import adapt_to_key
 from kinesuit.ui.layer import Layer
 from kinesuit.ui.widgets import Controls
 from kinesuit.ui.window import Window
@@ -30,5 +31,5 @@ class LiveScreen(Screen):
             self.feed.source.calibrate()
         elif symbol == key.R:
             self.feed.source.recentre()
-        else:
+        elif not adapt_to_key(self.feed, symbol):
             super().on_key(symbol)

@@ -6,7 +6,8 @@ import pytest
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Orientations
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
-from kinesuit.motion import STILL_POSES, quaternion
+from kinesuit.motion import quaternion
+from kinesuit.motion.ability import STILL_POSES, Ability
 from kinesuit.motion.body import BodyModel, guided_movement
 from kinesuit.motion.body.guided.routine import steps_for
 from kinesuit.motion.quaternion import Y
@@ -83,7 +84,7 @@ def test_it_waits_for_a_slow_wearer_who_rolls_their_arms():
     arms = [segment for segment in Segment if segment.endswith("forearm")]
     keys = [(4, STANDING)]
     for step in steps_for(STANDARD_SEGMENTS):
-        palms_down = quaternion.multiply(step.example.rotations, turned(STANDING, 70, *arms))
+        palms_down = quaternion.multiply(step.example(Ability()).rotations, turned(STANDING, 70, *arms))
         keys += [(3, STANDING), (2, palms_down), (2, palms_down), (2, STANDING)]
     routine = through(*keys)
     poses = BodyModel().follow(wear(np.concatenate([routine, AFTERWARDS])))[len(routine) :]
@@ -128,7 +129,7 @@ def test_scratching_an_ear_is_not_a_swap():
 
 def test_a_movement_that_the_wearer_cannot_make_leaves_that_sensor_out():
     worn = [Segment.HEAD, Segment.LEFT_SHANK]
-    frames = through((3, STANDING), (0.5, posture(head=-30)), (0.5, STANDING), (25, STANDING))
+    frames = through((3, STANDING), (0.5, posture(head=-30)), (0.5, STANDING), (23, STANDING))
     body = BodyModel()
     assert body.follow(wear(frames, worn))[-1].tracked == {Segment.HEAD}
     assert body.prompt is None
@@ -151,5 +152,5 @@ def test_unassigned_sensors_are_waited_out():
 
 
 def test_an_unknown_pose_is_refused():
-    with pytest.raises(KinesuitError, match="standing or t-pose"):
+    with pytest.raises(KinesuitError, match="standing, t-pose, seated, lying"):
         BodyModel("lotus")

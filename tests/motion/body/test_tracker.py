@@ -120,7 +120,8 @@ def test_a_lost_sensor_drops_out_without_a_jolt_and_rejoins_with_a_new_heading()
     assert poses[round(3 / STEP)].tracked == set(STANDARD_SEGMENTS) - {Segment.LEFT_SHANK}
     assert np.abs(np.diff(degrees(poses[round(1.2 / STEP) : round(4 / STEP)], "left_knee_flexion"))).max() < 3
     assert poses[-1].tracked == set(STANDARD_SEGMENTS)
-    assert worst_leg_error(poses[round(6.2 / STEP) :], frames[round(6.2 / STEP) :]) < 2
+    assert Segment.LEFT_SHANK not in poses[round(8 / STEP)].tracked
+    assert worst_leg_error(poses[round(10 / STEP) :], frames[round(10 / STEP) :]) < 2
 
 
 def test_a_sensor_reported_absent_drops_out_at_once():

@@ -12,6 +12,7 @@ from kinesuit.link.segments import STANDARD_SEGMENTS
 from kinesuit.link.wire.framing import Decoder
 from kinesuit.link.wire.interpreter import Interpreter
 from kinesuit.motion import quaternion
+from kinesuit.motion.ability import Ability
 from kinesuit.motion.angles import joint_angles
 from kinesuit.motion.body import BodyModel, Calibration
 from kinesuit.motion.pose import Pose
@@ -32,7 +33,7 @@ def run_host(stream: bytes, boards: int = 0, calibrated: bool = True) -> Tally:
     """With `boards`, that many send the stream and are merged. With none, its own clock is believed."""
     segments = dict.fromkeys(STANDARD_SEGMENTS, 0.0)
     still = dict.fromkeys(segments, np.asarray(quaternion.IDENTITY))
-    body = BodyModel(calibration=Calibration.of(0, Pose(), still, segments) if calibrated else None)
+    body = BodyModel(calibration=Calibration.of(0, Ability(), still, segments, {}) if calibrated else None)
     decoder, merger, tally = Decoder(), Merger(), Tally()
     interpreters = [Interpreter() for _ in range(max(boards, 1))]
     for count, at in enumerate(range(0, len(stream), _READ_SIZE)):

@@ -27,6 +27,12 @@ constexpr float kLongestTurn = 400 * kDegree;
 constexpr float kNextToNothing = 0.75F * kDegree;  // rad/s
 constexpr float kRareDeviations = 12;              // standard deviations: a few gyros are far worse than most
 
+// A tiring limb sinks too slowly for a gyro to tell from bias. But it tips as it turns, more steadily than it
+// sways, and so long as it does a bias that is well known is kept.
+constexpr float kSlowestCreep = 0.02F * kDegree;  // rad/s
+constexpr float kFastestCreep = 0.5F * kDegree;   // rad/s
+constexpr float kKnownBias = 0.05F * kDegree;     // rad/s
+
 // The field shows a turn when its recent and earlier directions differ.
 constexpr float kTurnAngle = 1 * kDegree;
 constexpr float kFieldMemory = 4;  // s
@@ -95,6 +101,12 @@ void Rest::take_as_still(const FusionInterval& interval, bool field_agrees, Gyro
 
     const float noise = square(kGyroNoise) + sway_;
     const float variance = bias.variance_along(interval.up);
+    const float tipping = square(world_rate.x) + square(world_rate.y);
+    if (has_rested_ && variance < square(kKnownBias) && tipping > square(kSlowestCreep) + sway_ &&
+        dot(rate, rate) < square(kFastestCreep)) {
+        at_rest_ = true;
+        return;
+    }
     const float credible = 25 * variance + 9 * noise;
     const bool turning =
         square(world_rate.z) > (has_rested_ ? std::min(credible, square(kWarming)) : credible);
@@ -115,7 +127,6 @@ void Rest::take_as_still(const FusionInterval& interval, bool field_agrees, Gyro
         disputed_seconds_ = 0;
         has_rested_ = has_rested_ || seconds_ > kRivalSeconds;
     }
-    const float tipping = square(world_rate.x) + square(world_rate.y);
     at_rest_ = tipping < square(kGuessError) + sway_;
     bias.observe(interval.up, world_rate.z, (noise + tipping) * kSwaySeconds / interval.seconds);
     variance_before_ = std::max(variance_before_, variance + dot(bias.change(), bias.change()));

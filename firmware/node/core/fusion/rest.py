@@ -38,6 +38,12 @@ _LONGEST_TURN = 400 * DEGREE
 _NEXT_TO_NOTHING = (0.75 * DEGREE) ** 2  # (rad/s)²
 _RARE_DEVIATIONS = 12.0  # standard deviations: a few gyros are far worse than most
 
+# A tiring limb sinks too slowly for a gyro to tell from bias. But it tips as it turns, more steadily than it
+# sways, and so long as it does a bias that is well known is kept.
+_SLOWEST_CREEP = (0.02 * DEGREE) ** 2  # (rad/s)²
+_FASTEST_CREEP = (0.5 * DEGREE) ** 2  # (rad/s)²
+_KNOWN_BIAS = (0.05 * DEGREE) ** 2  # (rad/s)²
+
 # The field shows a turn when its recent and earlier directions differ.
 _TURN_ANGLE = 1 * DEGREE
 _FIELD_MEMORY = 4.0  # s
@@ -114,6 +120,13 @@ class Rest:
         tipping = east * east + north * north
         noise = _GYRO_NOISE + self._sway
         variance = bias.variance_along(interval.up)
+        if (
+            self._has_rested
+            and variance < _KNOWN_BIAS
+            and _SLOWEST_CREEP + self._sway < tipping < _FASTEST_CREEP - up * up
+        ):
+            self.at_rest = True
+            return
         credible = 25 * variance + 9 * noise
         turning = up * up > credible or (self._has_rested and fabs(up) > _WARMING)
         if turning or tipping + up * up > credible:

@@ -6,6 +6,7 @@ import click
 from kinesuit import app
 from kinesuit.cli.options.values import EXISTING_FILE, NEW_FILE, check_suffix, one_of
 from kinesuit.link.segments import Segment
+from kinesuit.sim import mishap
 
 
 @click.command("simulate")
@@ -25,6 +26,14 @@ from kinesuit.link.segments import Segment
 @click.option("--magnetometer/--no-magnetometer", default=True, show_default=True)
 @click.option(
     "--disturbance", type=click.IntRange(0, 200), default=0, help="µT of stray field near the floor."
+)
+@click.option(
+    "--trouble",
+    "troubles",
+    multiple=True,
+    metavar=mishap.FORM,
+    help=f"Something that goes wrong with a sensor, and the seconds for which: {', '.join(mishap.KINDS)}. "
+    "Repeat for each.",
 )
 @click.option("--seed", type=click.IntRange(0), default=0, help="Picks the mountings, biases and noise.")
 def command(out: Path, **options: Any) -> None:

@@ -8,13 +8,15 @@ from typing import Any
 
 import click
 
+from kinesuit import app
 from kinesuit.cli.options.firmware import firmware_options
 from kinesuit.cli.options.values import one_of
 from kinesuit.cli.terminal.observer import TERMINAL
-from kinesuit.motion import SHORTEST, STANDARD_HEIGHT, STILL_POSES, TALLEST
+from kinesuit.motion import SHORTEST, STANDARD_HEIGHT, TALLEST
+from kinesuit.motion.ability import STILL_POSES, Ability, Limits
 from kinesuit.sources.choice import KINDS_IN_WORDS, SourceChoice
 
-_CHOSEN = "source", "firmware", "settings", "pose", "calibrate", "height"
+_CHOSEN = "source", "firmware", "settings", "pose", "bent", "calibrate", "height"
 
 
 def _window(text: str) -> tuple[float, float]:
@@ -35,6 +37,19 @@ def _height(_context: click.Context, _option: click.Parameter, text: str) -> flo
     return metres
 
 
+def _limits() -> Limits:
+    return app.prescribed.limits_of_last_player()
+
+
+def _bends(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> dict[str, float]:
+    bends = {}
+    for text in texts:
+        if not (match := re.fullmatch(r"([^=]+)=\s*(\d+(?:[.,]\d*)?)\s*°?", text.strip())):
+            raise click.BadParameter("give a joint and its degrees, such as left-knee=20")
+        bends[re.sub(r"[\s-]+", "_", match[1].strip().lower())] = float(match[2].replace(",", "."))
+    return bends
+
+
 def source_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options, and pass them to the command as `source`, a `SourceChoice`."""
 
@@ -47,6 +62,13 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
         default="standing",
         show_default=True,
         help="The still pose that calibration starts from.",
+    )
+    @click.option(
+        "--bent",
+        metavar="JOINT=DEGREES",
+        multiple=True,
+        callback=_bends,
+        help="A knee or elbow that cannot be held as that pose has it, such as left-knee=20. Repeatable.",
     )
     @click.option(
         "--calibrate",
@@ -65,7 +87,10 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
     @firmware_options
     @functools.wraps(command)
     def with_source(**options: Any) -> None:
-        name, firmware, settings, pose, window, height = map(options.pop, _CHOSEN)
-        command(source=SourceChoice(name, firmware, settings, pose, window, TERMINAL, height), **options)
+        name, firmware, settings, pose, bends, window, height = map(options.pop, _CHOSEN)
+        source = SourceChoice(
+            name, firmware, settings, Ability(pose, bends), window, TERMINAL, height, _limits
+        )
+        command(source=source, **options)
 
     return with_source

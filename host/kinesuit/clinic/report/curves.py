@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kinesuit.clinic.report.review import Review, by_day, by_side, typical
+from kinesuit.clinic.report.symmetry import as_measured
 from kinesuit.clinic.store import Attempt
 from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.scoring import align
@@ -58,7 +59,7 @@ def comparisons(review: Review, attempts: Sequence[Attempt]) -> Iterator[Compari
                 motion = review.store.attempts.motion(one)
                 motion = motion if one.side == attempt.side else mirror_motion(motion)
                 curves.append(_curves(role, one, motion, None if review.choices.seconds else exercise))
-        yield Comparison(attempt, exercise, _rows(exercise), curves)
+        yield Comparison(attempt, exercise, _rows(exercise, attempt), curves)
 
 
 def _curves(role: str, attempt: Attempt | None, motion: Motion, matched_to: Exercise | None) -> Curves:
@@ -79,12 +80,12 @@ def _curves(role: str, attempt: Attempt | None, motion: Motion, matched_to: Exer
     return Curves(role, attempt, motion.duration, times, degrees)
 
 
-def _rows(exercise: Exercise) -> list[list[str]]:
+def _rows(exercise: Exercise, attempt: Attempt) -> list[list[str]]:
     """Knee, thigh and trunk for each working leg, led by the exercise's own first angle if it is another."""
     trunk = ("trunk_flexion", "trunk_side_bend")
     sides = [str(exercise.side)] if exercise.side else ["left", "right"]
     rows = [[f"{s}_knee_flexion", f"{s}_thigh_rotation", lean] for s, lean in zip(sides, trunk, strict=False)]
-    main = exercise.key_angles[0].name
+    main = as_measured(exercise.key_angles[0].name, [attempt])
     if not any(main in row for row in rows):
         for side, row in zip(sides, rows, strict=True):
             twin = f"{side}_{main.partition('_')[2]}"

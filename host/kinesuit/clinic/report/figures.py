@@ -11,7 +11,7 @@ from kinesuit.clinic.programme import ANGLE_LIMITS
 from kinesuit.clinic.report.chart import Chart, ChartLine, Ticks, date_ticks, round_ticks
 from kinesuit.clinic.report.curves import Comparison
 from kinesuit.clinic.report.review import Review, by_day, by_side
-from kinesuit.clinic.report.symmetry import on_side, peak
+from kinesuit.clinic.report.symmetry import as_measured, on_side, peak
 from kinesuit.clinic.store import Attempt
 from kinesuit.coach.exercise import Exercise
 from kinesuit.motion.making.mirror import mirror_name
@@ -37,7 +37,7 @@ def score_chart(review: Review, attempts: Sequence[Attempt]) -> Chart:
 
 def peak_chart(review: Review, attempts: Sequence[Attempt], exercise: Exercise) -> Chart | None:
     """The exercise's first key angle, on each side."""
-    main = exercise.key_angles[0].name
+    main = as_measured(exercise.key_angles[0].name, attempts)
     paired = on_side(main, exercise, "left") != on_side(main, exercise, "right")
     steps, lines = _steps(attempts), []
     for side in ("left", "right") if exercise.side or paired else ("",):

@@ -8,6 +8,7 @@ from statistics import median
 from kinesuit.clinic.report.review import by_side, recent
 from kinesuit.clinic.store import Attempt
 from kinesuit.coach.exercise import Exercise
+from kinesuit.motion.angles import STAND_INS
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ def on_side(angle: str, exercise: Exercise, side: str) -> str:
     return f"{side}_{joint}"
 
 
+def as_measured(angle: str, attempts: Sequence[Attempt]) -> str:
+    """The angle, or its stand-in if more of these attempts measured that."""
+    forms = angle, STAND_INS.get(angle, angle)
+    return max(forms, key=lambda name: sum(name in attempt.extremes for attempt in attempts))
+
+
 def pairs(attempts: Sequence[Attempt], exercise: Exercise) -> Iterator[Pair]:
     """From recent days: the two limbs of one movement, or the two sides of a one-sided exercise."""
     sides = by_side(attempts)
@@ -42,7 +49,8 @@ def pairs(attempts: Sequence[Attempt], exercise: Exercise) -> Iterator[Pair]:
         return
     if exercise.side:
         yield Pair("Form", "", median(a.score.form for a in left), median(a.score.form for a in right))
-    angles = [key.name for key in exercise.key_angles] + [f"{exercise.side or 'left'}_thigh_rotation"]
+    angles = [as_measured(key.name, attempts) for key in exercise.key_angles]
+    angles += [f"{exercise.side or 'left'}_thigh_rotation"]
     for names in dict.fromkeys((on_side(a, exercise, "left"), on_side(a, exercise, "right")) for a in angles):
         ours, theirs = _reach(left, names[0]), _reach(right, names[1])
         midline = names[0] == names[1]

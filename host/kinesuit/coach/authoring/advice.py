@@ -8,7 +8,7 @@ from kinesuit.coach.exercise import Exercise
 from kinesuit.coach.scoring import shape
 from kinesuit.coach.scoring.reference import Reference
 from kinesuit.link.segments import STANDARD_SEGMENTS
-from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.angles import ANGLES, joint_angles, measured_form
 
 _SAME_POSTURE = math.radians(15)
 _STANDING_SLACK = 1.5
@@ -41,7 +41,9 @@ def _on_motion(exercise: Exercise) -> list[str]:
 def _on_angles(exercise: Exercise) -> list[str]:
     advice = []
     for key in exercise.key_angles:
-        needed = ANGLES[key.name].segments
+        needed = ANGLES[
+            measured_form(key.name, exercise.motion.tracked.intersection(STANDARD_SEGMENTS))
+        ].segments
         if missing := ", ".join(sorted(s.label for s in needed - exercise.motion.tracked)):
             advice.append(f"{key.name} cannot be judged, because the expert wore no sensor on: {missing}.")
         elif extra := ", ".join(sorted(s.label for s in needed.difference(STANDARD_SEGMENTS))):

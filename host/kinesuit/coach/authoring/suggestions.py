@@ -12,7 +12,7 @@ from kinesuit.coach.scoring.excursion import lopsided
 from kinesuit.coach.scoring.joints import joint_of
 from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import STANDARD_SEGMENTS
-from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.angles import ANGLES, joint_angles, measured_form
 from kinesuit.motion.making.mirror import mirror_name
 from kinesuit.motion.pose import Motion
 from kinesuit.motion.quaternion import Array
@@ -74,7 +74,7 @@ def seen_angles(motion: Motion) -> dict[str, Array]:
     angles = {
         name: values
         for name, values in joint_angles(shape.sampled(motion)).items()
-        if joint_of(name) in _JOINTS and ANGLES[name].segments <= tracked
+        if joint_of(name) in _JOINTS and ANGLES[measured_form(name, tracked)].segments <= tracked
     }
     for side in Side:
         # Raising an arm turns it too, and that is not what such a movement is about.

@@ -58,7 +58,7 @@ def against(reference: Reference, angles: Array, frames: joints.Frames, posture:
 
 def _verdict(reference: Reference, angles: Array, errors: Array) -> Verdict:
     ratios = reference.ratios(errors)
-    keys = (joints.INDEX[key.name] for key in reference.exercise.key_angles)
+    keys = (joints.INDEX[key.name] for key in reference.key_angles)
     offsets = np.copysign(ratios, errors).tolist()
     readings = (Reading(joints.NAMES[i], float(angles[i]), offsets[i]) for i in keys if reference.measured[i])
     faults: dict[Segment, float] = {}

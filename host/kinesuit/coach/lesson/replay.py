@@ -23,7 +23,7 @@ class Replay:
         self._expert_times = alignment.expert_time(self.times)
         wanted = self._reference.angles[[self._reference.frame_at(time) for time in self._expert_times]]
         names = [finding.angle for finding in self.score.findings if finding.angle]
-        names += [key.name for key in self.exercise.key_angles if key.name not in self._reference.unseen]
+        names += [key.name for key in self._reference.key_angles if key.name not in self._reference.unseen]
         self.traces: dict[str, tuple[Array, ...]] = {
             name: tuple(np.degrees(angles[:, joints.INDEX[name]]) for angles in (wanted, self._angles))
             for name in names

@@ -71,7 +71,7 @@ def _warp(reference: Reference, rotations: Array, anchors: Anchors) -> tuple[flo
     if (way := reference.excursion) and (depth := way.progress(made).max()) > BARELY_MOVED:
         # The bottom of a shallow squat goes with the bottom of the expert's.
         made = np.where(reference.depth | way.leading, way.rest + (made - way.rest) / depth, made)
-    moving = reference.watched & (reference.key | joints.POSTURE)
+    moving = reference.watched & (reference.key | joints.POSTURE | joints.STAND_INS)
     weights = np.where(reference.leading, 1, _FOLLOWING * moving)
     shown, made = shown * weights, made * weights
     squares = np.square(shown).sum(1)[:, None] + np.square(made).sum(1) - 2 * shown @ made.T

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinesuit.motion.angles import ANGLES, joint_angles
+from kinesuit.motion.angles import STAND_INS as _STAND_IN_FOR
 from kinesuit.motion.making.mirror import mirror_name
 from kinesuit.motion.quaternion import Array
 
@@ -37,10 +38,12 @@ def named(names: Collection[str]) -> Mask:
 
 
 LEGS = where(lambda name: joint_of(name).startswith(("knee", "thigh", "hip", "ankle")))
-ARMS = where(lambda name: joint_of(name).startswith(("shoulder", "elbow")))
+ARMS = where(lambda name: joint_of(name).startswith(("shoulder", "arm", "elbow")))
 MIDLINE = ~(LEGS | ARMS)
 POSTURE = named(("knee_flexion", "hip_flexion", "hip_abduction", "shoulder_elevation", "elbow_flexion"))
 """The large angles of the limbs, which tell one exercise from another."""
+STAND_INS = named(_STAND_IN_FOR.values())
+"""The same against the vertical, which are judged where the torso has no sensor."""
 
 
 def limbs_of(angles: Mask) -> Mask:

@@ -1,6 +1,7 @@
 """The expert, made ready to be compared with someone who wears certain sensors."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,7 @@ from kinesuit.coach.scoring import joints, shape, tolerances
 from kinesuit.coach.scoring.excursion import Excursion
 from kinesuit.coach.scoring.joints import Frames
 from kinesuit.link.segments import Segment
-from kinesuit.motion.angles import ANGLES
+from kinesuit.motion.angles import ANGLES, STAND_INS, measured_form
 from kinesuit.motion.body.inference import complete
 from kinesuit.motion.quaternion import Array
 
@@ -43,6 +44,10 @@ class Reference:
         self.seen = self.measured | joints.where(lambda name: _limb_is_seen(name, self.judged))
         """Enough to count by, though not to judge by."""
         self.key = joints.named([key.name for key in exercise.key_angles])
+        self.key_angles = [
+            replace(key, name=measured_form(key.name, self.judged)) for key in exercise.key_angles
+        ]
+        """As these sensors judge them: with no pelvis sensor, a thigh stands in for its hip."""
 
         whole = joints.angles_of(self.rotations)
         # A squat whose arms are judged too is still counted by its legs.
@@ -69,7 +74,7 @@ class Reference:
         self.excursion = Excursion(self.angles, self.leading) if self.self_paced and self.measurable else None
         self.less, self.more = self._tolerances(whole)
         self.watched = np.isfinite(np.minimum(self.less, self.more))
-        self.depth = self.watched & (self.key | joints.POSTURE) & (travel >= far)
+        self.depth = self.watched & (self.key | joints.POSTURE | joints.STAND_INS) & (travel >= far)
         """The angles that make the movement, as against those that show how well it is controlled."""
         if self.excursion:
             self.depth &= np.abs(self.excursion.travel) >= np.ptp(self.angles, axis=0) / 2
@@ -86,7 +91,7 @@ class Reference:
     @property
     def unseen(self) -> list[str]:
         """The key angles that these sensors miss."""
-        return [key.name for key in self.exercise.key_angles if not self.measured[joints.INDEX[key.name]]]
+        return [key.name for key in self.key_angles if not self.measured[joints.INDEX[key.name]]]
 
     def errors(self, angles: Array, frames: int | Frames, posture: bool = False) -> Array:
         """Radians above or below what the expert shows around those frames, or at them for a `posture`."""
@@ -123,9 +128,10 @@ class Reference:
 
     def _tolerances(self, whole: Array) -> Array:
         """Limbs with no key angle may be anywhere."""
-        keys = {key.name: key for key in self.exercise.key_angles}
+        keys = {key.name: key for key in self.key_angles}
+        joint_for = {measured_form(joint, self.judged): joint for joint in STAND_INS}
         each = [
-            keys.get(n) or tolerances.usual(n, t)
+            keys.get(n) or tolerances.usual(joint_for.get(n, n), t)
             for n, t in zip(joints.NAMES, np.ptp(whole, axis=0), strict=True)
         ]
         watched = self.measured & (joints.MIDLINE | joints.limbs_of(self.key))

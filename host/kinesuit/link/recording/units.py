@@ -9,11 +9,13 @@ from kinesuit.link.recording import Recording
 Array = NDArray[np.float64]
 
 _FASTEST_GYRO = 75  # rad/s: more than any chip measures
+_LIGHTEST, _HEAVIEST = 5, 25  # m/s²: nobody falls, or is whirled, for most of a recording
 _BLOCK_SECONDS = 0.1
 
 
 def check_units(recording: Recording) -> None:
-    sound = (np.abs(recording.readings[:, :6]) < 1e6).all(1)
+    # Zeros come from a chip that has failed, which the firmware names, and the rest of the suit is of use.
+    sound = (np.abs(recording.readings[:, :6]) < 1e6).all(1) & recording.readings[:, 3:6].any(1)
     for index, sensor in enumerate(recording.sensors):
         rows = sound & (recording.sensor_indices == index)
         if rows.any() and (problem := _problem(recording.times[rows], recording.readings[rows])):
@@ -24,12 +26,19 @@ def _problem(times: Array, readings: Array) -> str:
     gyro, accel = readings[:, :3], readings[:, 3:6]
     steps = np.diff(np.unique(times))
     interval = float(np.median(steps)) if len(steps) else 0.01
-    gravity = float(np.median(np.linalg.norm(accel, axis=1)))
+    lightest, gravity = np.percentile(np.linalg.norm(accel, axis=1), [25, 50])
     if interval > 0.1 or interval < 0.0004:
         return f"samples are {interval:g} s apart. Give t in seconds, at 25 to 1,000 samples a second."
-    if 0.7 < gravity < 1.5:
-        return f"acceleration is about {gravity:.2f}, so it seems to be in g. Multiply it by 9.81 for m/s²."
-    if gravity > 300:
+    if 0.85 < gravity < 1.2 and lightest > 0.75 * gravity:
+        return (
+            f"acceleration is about {gravity:.2f}, so it seems to be in g. Multiply it by gravity, 9.81 m/s²."
+        )
+    if gravity < _LIGHTEST:
+        return (
+            f"acceleration is about {gravity:.2f}, so gravity seems to have been removed. Without it "
+            "nothing shows which way is down: save the raw acceleration in m/s², not the linear one."
+        )
+    if gravity > 300 or lightest > _HEAVIEST:
         return f"acceleration is about {gravity:.0f}. Give it in m/s², in which gravity is 9.81."
     if np.percentile(np.abs(gyro).max(1), 90) > _FASTEST_GYRO or _overstates_tilting(gyro, accel, interval):
         return "gyro seems to be in degrees a second. Divide it by 57.296 for rad/s."

@@ -21,9 +21,11 @@ def write_recording(path: Path, samples: Iterable[RawSample], magnetometer: bool
             file.write(_encoded(path, piece, magnetometer, header=not number))
 
 
-def grow_recording(path: Path, samples: Iterable[RawSample]) -> Iterator[float]:
+def grow_recording(
+    path: Path, samples: Iterable[RawSample], companions: Sequence[Path] = ()
+) -> Iterator[float]:
     """Yields the seconds that are on the disk, as they grow. It stops short of what the reader refuses."""
-    with GrowingFile(path) as file:
+    with GrowingFile(path, companions=companions) as file:
         for piece in in_pieces(_within_limits(samples), ROWS_A_PIECE, _PIECE_SECONDS):
             file.append(_encoded(path, piece, magnetometer=True, header=not file.size))
             yield piece[-1].time

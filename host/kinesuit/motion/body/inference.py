@@ -11,17 +11,22 @@ from kinesuit.motion.body.parts import ARMS, LEGS
 from kinesuit.motion.quaternion import IDENTITY, Array
 
 _PELVIS, _TRUNK = INDEX[Segment.PELVIS], INDEX[Segment.TRUNK]
+_TORSO = frozenset({Segment.PELVIS, Segment.TRUNK})
 _LEGS = [LIMBS[side, "leg"] for side in Side]
 _FOLLOWERS = [(s, INDEX[s], INDEX[PARENT[s]]) for s in Segment if s in ARMS or s == Segment.HEAD]
 _PELVIS_TUCK = 0.4
 """Radians that the pelvis tilts back from the trunk when the thighs are at right angles to it."""
+_SUPINE = math.sin(math.radians(60))
+"""Nobody leans back so far on their feet."""
 _ANKLE_RANGE = math.radians(40)
 
 
-def complete(rotations: Array, tracked: frozenset[Segment]) -> None:
-    """Overwrite the rows of the segments that are not tracked."""
+def complete(rotations: Array, tracked: frozenset[Segment], lying: bool = False) -> None:
+    """Overwrite the rows of the segments that are not tracked. `lying` is for a torso with no sensor."""
     matrices = quaternion.to_matrix(rotations)
     _complete_torso(rotations, matrices, tracked)
+    if lying and not tracked & _TORSO:
+        rotations[[_PELVIS, _TRUNK]] = quaternion.multiply(rotations[_PELVIS], _pitch(math.pi / 2))
     for segment, index, parent in _FOLLOWERS:
         if segment not in tracked:
             rotations[index] = rotations[parent]
@@ -51,13 +56,25 @@ def _complete_torso(rotations: Array, matrices: Array, tracked: frozenset[Segmen
         guides = [INDEX[segment] for segment in sorted(tracked & LEGS or tracked - ARMS)]
         rotations[[_PELVIS, _TRUNK]] = _yaw(heading(matrices[guides, :, 0].sum(0)))
     elif thighs := [INDEX[thigh] for thigh, _, _ in _LEGS if thigh in tracked]:
-        rotations[_PELVIS] = quaternion.multiply(
-            rotations[_TRUNK], _pelvis_from_trunk(matrices[_TRUNK].T @ matrices[thighs])
-        )
+        guess = _pelvis_from_trunk(matrices[_TRUNK].T @ matrices[thighs])
+        upright = float(matrices[thighs, 2, 2].max())
+        rotations[_PELVIS] = _with_level_hips(quaternion.multiply(rotations[_TRUNK], guess), upright)
+    elif matrices[_TRUNK, 2, 1] > _SUPINE:
+        rotations[_PELVIS] = rotations[_TRUNK]
     else:
         rotations[_PELVIS] = quaternion.normalise(
             rotations[_TRUNK] + quaternion.normalise(rotations[_TRUNK] * [1, 0, 0, 1])
         )
+
+
+def _with_level_hips(pelvis: Array, thigh_upright: float) -> Array:
+    """So that a thigh's turn is its roll against the ground, which is measured. Unless on one side."""
+    w, x, y, z = pelvis.tolist()
+    east, north, up = 1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)
+    share = min(max((0.9 - abs(up)) / 0.4, (thigh_upright - 0.3) / 0.3, 0), 1)
+    half = math.asin(min(max(up, -1), 1)) * share / 2
+    scale = math.sin(half) / (math.hypot(east, north) + 1e-12)
+    return quaternion.multiply([math.cos(half), -north * scale, east * scale, 0.0], pelvis)
 
 
 def _pelvis_from_trunk(thighs: Array) -> Array:
@@ -83,7 +100,8 @@ def _complete_leg(rotations: Array, matrices: Array, tracked: frozenset[Segment]
         rotations[thigh] = quaternion.multiply(rotations[shank], _pitch(_swing(matrices[shank], -1)))
     elif not has_thigh:
         w, _, _, z = rotations[_PELVIS]
-        rotations[[thigh, shank]] = _yaw(2 * math.atan2(z, w))
+        supine = quaternion.rotate(rotations[_PELVIS], quaternion.Y)[2] > _SUPINE
+        rotations[[thigh, shank]] = rotations[_PELVIS] if supine else _yaw(2 * math.atan2(z, w))
     if not has_foot:
         rotations[foot] = quaternion.multiply(rotations[shank], _level(rotations[shank]))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kinesuit.motion.ability import Ability
 from kinesuit.motion.pose import Pose
 
 
@@ -16,3 +17,5 @@ class Prompt:
     """Why the last try failed."""
     example: Pose | None = None
     """The posture to copy."""
+    ability: Ability | None = None
+    """What the wearer is taken to be able to do, if `MotionSource.adapt` can change that."""

@@ -15,6 +15,8 @@ MOST_FRAMES = 1_300_000
 """About as many as a BVH file of the standard body may hold."""
 UNSETTLED_SECONDS = 2.5
 """The newest frames stay in hand for this long, since a jump's are known only after its landing."""
+_MISSABLE_SECONDS, _MISSABLE_SHARE = 2.0, 0.1
+"""Sensors start and stop a little apart."""
 
 
 class Recorder:
@@ -100,5 +102,13 @@ class Recorder:
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
 
     def motion(self, frames: tuple[Array, Array] | None = None) -> Motion:
-        """Of `frames`, or else of `arrays`. A segment is tracked if it ever was."""
-        return Motion(self.frame_time, *(frames or self.arrays()), frozenset(self.measured), self._size)
+        """Of `frames`, or else of `arrays`."""
+        tracked = measured_throughout(self.measured, self.duration)
+        return Motion(self.frame_time, *(frames or self.arrays()), tracked, self._size)
+
+
+def measured_throughout(measured: Counter[Segment], seconds: float) -> frozenset[Segment]:
+    """From the number of poses in which each segment was tracked, those that a take may call measured."""
+    most = max(measured.values(), default=0)
+    missable = min(_MISSABLE_SHARE, _MISSABLE_SECONDS / max(seconds, 1e-9))
+    return frozenset(segment for segment, count in measured.items() if count >= most * (1 - missable))

@@ -43,7 +43,7 @@ class _Guarded(MotionSource):
     def __init__(self, source: MotionSource, path: Path) -> None:
         self.label, self.simulated = source.label or path.name, source.simulated
         self._source, self._path = source, path
-        for order in ("calibrate", "recentre", "close"):
+        for order in ("calibrate", "adapt", "recentre", "close"):
             setattr(self, order, _blaming(path)(getattr(source, order)))
 
     def read(self, now: float) -> Update:

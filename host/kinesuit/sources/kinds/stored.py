@@ -10,6 +10,7 @@ from kinesuit.link.events import Event, RawSample
 from kinesuit.link.link import Link
 from kinesuit.motion.body import Calibration, calibrate_recording
 from kinesuit.sources.choice import SensorOrigin
+from kinesuit.sources.kept_calibration import kept_with
 from kinesuit.sources.source import Actor, Update, follow
 from kinesuit.sources.suit import Suit
 
@@ -31,14 +32,20 @@ class StoredSensors(SensorOrigin):
     def updates(self, actor: Actor | None = None, ready: bool = False) -> Generator[Update, None, None]:
         opening, events = self._look_ahead()
         suit = Suit(
-            _Batches(events), self.label, self.choice.pose, self._calibrate(opening), self.choice.height
+            _Batches(events),
+            self.label,
+            self.choice.pose,
+            self._calibrate(opening),
+            self.choice.height,
+            self.choice.observer,
         )
         with closing(events):
             yield from follow(suit, itertools.repeat(0.0))
 
     def _calibrate(self, events: Iterable[Event]) -> Calibration:
+        kept = None if self.choice.window else kept_with(self.path)
         with naming(self.path.name):
-            return calibrate_recording(events, self.choice.pose, self.choice.window)
+            return calibrate_recording(events, self.choice.pose, self.choice.window, kept)
 
 
 class _Batches(Link):

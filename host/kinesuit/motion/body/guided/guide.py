@@ -8,102 +8,87 @@ import numpy as np
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
-from kinesuit.motion.body.calibration import STILL_TOLERANCE, Calibration, still_pose
-from kinesuit.motion.body.guided.routine import HOLD_SECONDS, LOWERED_SECONDS, Step, steps_for
+from kinesuit.motion.ability import Ability
+from kinesuit.motion.body.calibration import STILL_TOLERANCE, Calibration, pitched, still_pitches, still_pose
+from kinesuit.motion.body.guided.evidence import Evidence
+from kinesuit.motion.body.guided.routine import (
+    HOLD_SECONDS,
+    LOWERED_SECONDS,
+    Step,
+    all_texts,
+    carrying_steps,
+    steps_for,
+)
 from kinesuit.motion.body.parts import ARMS, LEGS, SPINE, kind, name_sensors
 from kinesuit.motion.body.prompt import Prompt
-from kinesuit.motion.pose import Pose
-from kinesuit.motion.quaternion import Array, Z
+from kinesuit.motion.quaternion import Array
 
 _HOLD_TEXT = {
     "standing": "Stand still, arms by your sides, looking ahead",
     "t-pose": "Stand still, arms straight out to the sides, palms down",
+    "seated": "Sit up still, thighs level, arms hanging",
+    "lying": "Lie still on your back, arms by your sides",
 }
 _LOWER_TEXT = "Lower your arms to your sides"
-_BACK_TEXT = "And back to standing"
+_STAND_TEXT, _BACK_TEXT = "And back to standing", "And back again"
 _LOOK_SECONDS = 0.04
 _SILENT_SECONDS = 2.0
 _PATIENCE_SECONDS = 20.0
+_UNABLE_SECONDS = 10.0
+"""Someone who has not begun a movement in this time is not asked for it any longer."""
 _AVERAGED_LOOKS = 20
 _LOWERED = np.radians(65)
 _ENOUGH_DEGREES = {"pelvis": 10, "head": 15, "trunk": 20, "thigh": 25, "shank": 25, "foot": 25}
 _ENOUGH = {segment: np.radians(_ENOUGH_DEGREES.get(kind(segment), 35)) for segment in Segment}
-"""The tilt that counts as having moved."""
+"""The tilt that counts as having moved, unless it is over `_ENOUGH_SHARE` of what is asked."""
+_ENOUGH_SHARE = 0.6
+_LEAST = np.radians(12)
+"""What will do from someone who has tried twice."""
 _FIDGETS = ARMS | {Segment.HEAD}
 
 
 def instructions() -> list[str]:
     """All that a wearer of any sensors can be told to do, so that each can be given a voice."""
-    steps = [step for worn in (list(Segment), *([s] for s in Segment)) for step in steps_for(worn)]
-    return list(dict.fromkeys([*_HOLD_TEXT.values(), _LOWER_TEXT, _BACK_TEXT, *(s.text for s in steps)]))
-
-
-class _Sensor:
-    """One sensor since the still pose. Horizontal directions are complex numbers, east + i·north."""
-
-    def __init__(self, segment: Segment, still: Array) -> None:
-        self.segment = segment
-        self.still = still
-        self.evidence = 0j
-        """Its angle is the facing."""
-        self.settled = False
-        self._standing_up = Z
-        self.look(still)
-
-    def look(self, orientation: Array) -> None:
-        self._turn = quaternion.to_matrix(quaternion.multiply(orientation, quaternion.inverse(self.still)))
-        self.tilt = float(np.arccos(np.clip(self._turn[2] @ self._standing_up, -1, 1)))
-
-    @property
-    def bent(self) -> bool:
-        return bool(self.tilt > _ENOUGH[self.segment])
-
-    @property
-    def back(self) -> bool:
-        return bool(self.tilt < 0.75 * _ENOUGH[self.segment])
-
-    def learn(self, pitch: float) -> None:
-        """Take the present tilt as a pitch of this sign."""
-        if self.settled:
-            return
-        # An arm rolls freely, so go by where it points. A leg turns out at the hip and a head looks around,
-        # so go by which of their own sides is uppermost.
-        forward = -complex(*self._turn[:2, 2]) if self.segment in ARMS else complex(*self._turn[2, :2])
-        self.evidence += np.sign(pitch) * forward * abs(forward) ** 2 / 1j
-
-    def learn_lowered(self) -> None:
-        """An arm that has come down from the T-pose has its shoulder end uppermost."""
-        inward = complex(*self._turn[2, :2])
-        self._standing_up = quaternion.normalise([inward.real, inward.imag, 0])
-        self.evidence = inward if "left" in self.segment else -inward
-        self.settled = True
+    return list(dict.fromkeys([*_HOLD_TEXT.values(), _LOWER_TEXT, _STAND_TEXT, _BACK_TEXT, *all_texts()]))
 
 
 class Guide:
-    def __init__(self, pose: str) -> None:
+    def __init__(self, ability: Ability) -> None:
         self.worn: frozenset[Segment] = frozenset()
-        self.pose = still_pose(pose)
-        self._pose_name = pose
+        self.ability, self.pose = ability, still_pose(ability)
+        self._rest = pitched(still_pitches(ability))
         self._latest: dict[Segment, Array] = {}
         self._heard: dict[Segment, float] = {}
+        self._routines: dict[frozenset[Segment], list[Step]] = {}
         self._now = self._looked = -np.inf
-        self._restart("")
+        self.restart("")
+
+    @property
+    def begun(self) -> bool:
+        """Whether the wearer has made any movement that was asked for."""
+        return any(sensor.furthest for sensor in self._sensors.values())
 
     @property
     def prompt(self) -> Prompt:
-        if not self.worn:
-            return Prompt("Waiting for a sensor that is assigned to a part of the body", example=self.pose)
         stages = len(self._steps) + 1
-        if not self._sensors:
-            held = min((self._now - self._since) / HOLD_SECONDS, 1)
-            return Prompt(_HOLD_TEXT[self._pose_name], held / stages, self._problem, self.pose)
         progress = (self._step + (1.5 if self._reached else 1)) / stages
-        if self._raised:
-            return Prompt(_LOWER_TEXT, progress, self._problem, Pose())
-        if self._reached:
-            return Prompt(_BACK_TEXT, progress, self._problem, Pose())
-        step = self._steps[self._step]
-        return Prompt(step.text, progress, self._problem, step.example)
+        if not self.worn:
+            text, progress, example = (
+                "Waiting for a sensor that is assigned to a part of the body",
+                0,
+                self.pose,
+            )
+        elif not self._sensors:
+            progress = min((self._now - self._since) / HOLD_SECONDS, 1) / stages
+            text, example = _HOLD_TEXT[self.ability.pose], self.pose
+        elif self._raised:
+            text, example = _LOWER_TEXT, self._rest
+        elif self._reached:
+            standing = self.ability.pose in ("standing", "t-pose")
+            text, example = _STAND_TEXT if standing else _BACK_TEXT, self._rest
+        else:
+            text, example = self._steps[self._step].text, self._example
+        return Prompt(text, progress, self._problem, example, self.ability)
 
     def feed(self, time: float, orientations: Mapping[Segment, Array]) -> Calibration | None:
         """Returns the calibration once the wearer has finished. It leaves out sensors that never moved."""
@@ -116,36 +101,55 @@ class Guide:
         self._call_roll()
         if not self._sensors:
             self._hold()
-            return None
-        for segment, sensor in self._sensors.items():
-            sensor.look(self._latest[segment])
-        if self._raised:
-            self._lower_arms()
-            return None
-        self._follow(self._steps[self._step])
-        return self._finish() if self._step == len(self._steps) else None
+        else:
+            for segment, sensor in self._sensors.items():
+                sensor.look(self._latest[segment])
+            if self._raised:
+                self._lower_arms()
+            else:
+                self._follow(self._steps[self._step])
+        finished = self._sensors and not self._raised and self._step == len(self._steps)
+        return self._finish() if finished else None
 
-    def _restart(self, problem: str) -> None:
+    def forget(self, segment: Segment) -> None:
+        """It is not waited for, unless it is heard again."""
+        self._heard.pop(segment, None)
+
+    def restart(self, problem: str) -> None:
         self._problem = problem
-        self._steps = steps_for(self.worn)
+        if self.worn not in self._routines:
+            self._routines[self.worn] = steps_for(self.worn, self.ability)
+        self._steps = list(self._routines[self.worn])
         self._held: deque[Array] = deque(maxlen=_AVERAGED_LOOKS)
-        self._sensors: dict[Segment, _Sensor] = {}
+        self._sensors: dict[Segment, Evidence] = {}
         self._raised: set[Segment] = set()
+        self._carrying = False
         self._begin(0)
 
-    def _begin(self, step: int) -> None:
-        self._step = step
+    def _begin(self, index: int) -> None:
+        if self._sensors and index == len(self._steps) and not self._carrying:
+            self._carrying = True
+            self._steps += carrying_steps(
+                [s for s in self.worn if not self._sensors[s].furthest], self.ability
+            )
+        self._step = index
         self._since = self._now
         self._done: set[Segment] = set()
         self._attempt: set[Segment] = set()
+        self._calm: set[Segment] = set()
         self._stirred: set[Segment] = set()
         self._reached = False
+        if index < len(self._steps):
+            step = self._steps[index]
+            self._example = step.example(self.ability)
+            asked = {s: np.radians(abs(pitch)) * _ENOUGH_SHARE for s, pitch in step.pitches.items()}
+            self._enough = {s: min(enough, asked.get(s, enough)) for s, enough in _ENOUGH.items()}
 
     def _call_roll(self) -> None:
         worn = frozenset(s for s, heard in self._heard.items() if abs(self._now - heard) < _SILENT_SECONDS)
         if worn != self.worn:
             lost, self.worn = self.worn - worn, worn
-            self._restart(f"The {name_sensors(lost)} went silent." if lost else self._problem)
+            self.restart(f"The {name_sensors(lost)} stopped working." if lost else self._problem)
 
     def _hold(self) -> None:
         if not self.worn:
@@ -159,13 +163,16 @@ class Guide:
         if strayed.max() > STILL_TOLERANCE:
             # A swap is worth more than news of the movement that puts it right.
             moved = f"The {segments[strayed.argmax()].label} sensor moved. Hold still."
-            self._restart(self._problem if "swapped" in self._problem else moved)
+            self.restart(self._problem if "swapped" in self._problem else moved)
         elif self._now - self._since >= HOLD_SECONDS:
-            still = quaternion.mean(np.array(self._held))
-            self._sensors = {s: _Sensor(s, q) for s, q in zip(segments, still, strict=True)}
-            self._raised = set(self.worn & ARMS) if self._pose_name == "t-pose" else set()
-            self._held_at = self._lowering_at = self._since = self._now
+            still, pitches = quaternion.mean(np.array(self._held)), still_pitches(self.ability)
+            self._sensors = {s: Evidence(s, q, pitches[s] < 30) for s, q in zip(segments, still, strict=True)}
+            self._raised = set(self.worn & ARMS) if self.ability.pose == "t-pose" else set()
+            self._held_at, self._lowering_at = self._now, self._now
             self._problem = self._problem if "swapped" in self._problem else ""
+            if not self._raised:
+                self._begin(0)
+            self._since = self._now
 
     def _lower_arms(self) -> None:
         high = {segment for segment in self._raised if self._sensors[segment].tilt < _LOWERED}
@@ -173,7 +180,7 @@ class Guide:
             self._lowering_at = self._now
             strays = {s for s, sensor in self._sensors.items() if s not in ARMS and sensor.tilt > _LOWERED}
             if not self._report_swap(high, strays, True) and self._now - self._since > _PATIENCE_SECONDS:
-                self._restart(f"The {name_sensors(high)} did not come down. Start with your arms out.")
+                self.restart(f"The {name_sensors(high)} did not come down. Start with your arms out.")
         elif self._now - self._lowering_at >= LOWERED_SECONDS:
             for segment in self._raised:
                 self._sensors[segment].learn_lowered()
@@ -181,33 +188,45 @@ class Guide:
             self._begin(0)
 
     def _follow(self, step: Step) -> None:
-        sensors, pitches = self._sensors, step.pitches
+        sensors, pitches, enough = self._sensors, step.pitches, self._enough
         wanted = self.worn & pitches.keys()
-        bent = {segment for segment, sensor in sensors.items() if sensor.bent}
+        if self._carrying:
+            wanted = frozenset(s for s in wanted if s in self._done or not sensors[s].furthest)
+        bent = {segment for segment, sensor in sensors.items() if sensor.tilt > enough[segment]}
         for segment in bent & wanted:
             sensors[segment].learn(pitches[segment])
-        self._attempt |= bent
-        self._stirred |= {s for s in wanted if sensors[s].tilt > _ENOUGH[s] / 2}
+        stirring = {s for s in wanted if sensors[s].tilt > min(enough[s] / 2, _LEAST)}
+        # A limb may still be on its way back from the step before.
+        self._calm |= wanted - stirring
+        self._stirred |= stirring & self._calm
+        self._attempt |= bent | stirring & self._calm
         self._done |= bent & wanted
         missing = wanted - self._done
-        away = {segment for segment in self._attempt if not sensors[segment].back}
+        away = {s for s in self._attempt if sensors[s].tilt > 0.75 * enough[s]} | stirring & missing
         self._reached = not missing
-        out_of_patience = self._now - self._since > _PATIENCE_SECONDS
+        waited = self._now - self._since
         if self._reached and not away & wanted:
             self._problem = ""
             self._begin(self._step + 1)
-        elif self._reached and out_of_patience:
-            self._restart(f"The {name_sensors(away & wanted)} did not come back. Check for a loose strap.")
-        elif out_of_patience and any(sensor.evidence for sensor in sensors.values()):
+        elif self._reached and waited > _PATIENCE_SECONDS:
+            self.restart(f"The {name_sensors(away & wanted)} did not come back. Check for a loose strap.")
+        elif missing and waited > (_PATIENCE_SECONDS if away else _UNABLE_SECONDS) and self._may_move_on():
             # Not everyone can make every movement, and the rest of the suit is still of use.
             self._problem = f"The {name_sensors(missing)} did not move, so that step was skipped."
             self._begin(self._step + 1)
         elif self._attempt and not away:
-            strays = self._attempt - wanted - step.incidental.keys()
+            strays = self._attempt - pitches.keys() - step.incidental.keys()
             obeyed = bool(self._attempt & wanted)
             if not self._report_swap(set(missing - self._stirred), strays, obeyed) and obeyed:
-                self._problem = f"The {name_sensors(missing)} hardly moved. Try again, a little further."
+                self._problem = (
+                    f"The {name_sensors(missing)} hardly moved. Try again, as far as is comfortable."
+                )
+                self._enough |= {segment: min(enough[segment], _LEAST) for segment in missing}
             self._attempt = set()
+
+    def _may_move_on(self) -> bool:
+        """Someone who has yet to do anything may not have seen the cards, and is waited for longer."""
+        return self.begun or self._now - self._since > _PATIENCE_SECONDS
 
     def _report_swap(self, missing: set[Segment], strays: set[Segment], obeyed: bool) -> bool:
         """Start again if one sensor moved in another's stead. An idle wearer's head and arms fidget."""
@@ -218,15 +237,24 @@ class Guide:
         ]
         if pairs:
             *_, idle, stray = min(pairs)
-            self._restart(
+            self.restart(
                 f"The {stray.label} sensor moved instead of the {idle.label} sensor. Are they swapped?"
             )
         return bool(pairs)
 
-    def _finish(self) -> Calibration:
-        sensors = self._sensors
-        facings = {s: float(np.angle(sensor.evidence)) for s, sensor in sensors.items() if sensor.evidence}
-        return Calibration.of(self._held_at, self.pose, {s: sensors[s].still for s in facings}, facings)
+    def _finish(self) -> Calibration | None:
+        moved = {segment: sensor for segment, sensor in self._sensors.items() if sensor.furthest}
+        if not moved:
+            unasked = "Your limits allow no movement that would place these sensors. Try another pose."
+            self.restart("No sensor moved." if self._steps else unasked)
+            return None
+        return Calibration.of(
+            self._held_at,
+            self.ability,
+            {segment: sensor.still for segment, sensor in moved.items()},
+            {segment: sensor.facing for segment, sensor in moved.items()},
+            {segment: sensor.doubt for segment, sensor in moved.items()},
+        )
 
 
 def _same_group(a: Segment, b: Segment) -> bool:

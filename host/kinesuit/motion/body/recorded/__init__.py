@@ -1,6 +1,7 @@
 """Calibrates a recording by looking ahead through it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,13 +9,16 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Event
 from kinesuit.link.segments import Segment
 from kinesuit.motion import quaternion
+from kinesuit.motion.ability import Ability, Start, ability_of
 from kinesuit.motion.body.calibration import STILL_TOLERANCE, Calibration, still_pose
 from kinesuit.motion.body.parts import name_sensors
+from kinesuit.motion.body.recorded import upright
 from kinesuit.motion.body.recorded.facing import find_facings
 from kinesuit.motion.body.recorded.traces import STEP, Trace, read_traces
-from kinesuit.motion.quaternion import Array
+from kinesuit.motion.quaternion import Array, Z
 
 _SHORTEST_STILL, _LONGEST_STILL = round(1 / STEP), round(3 / STEP)
+_KEPT_STILL_SECONDS = 0.8
 _STILL_SHARE = 0.6
 """A window typed by eye may catch the start of a movement."""
 _FIDGET_TOLERANCE = 2 * STILL_TOLERANCE
@@ -22,21 +26,77 @@ _FIDGET_TOLERANCE = 2 * STILL_TOLERANCE
 
 
 def calibrate_recording(
-    events: Iterable[Event], pose: str = "standing", window: tuple[float, float] | None = None
+    events: Iterable[Event],
+    pose: Start = "standing",
+    window: tuple[float, float] | None = None,
+    kept: Calibration | None = None,
 ) -> Calibration:
     """The wearer holds `pose` during `window`, in seconds, or else when they are first still.
 
+    A calibration that was `kept` from when the recording was made is used instead, if it fits.
     `RawSample` events, where there are any, make the facing of trunk, head and arms surer.
     """
-    held = still_pose(pose)
+    ability, remark = ability_of(pose), ""
     times, traces = read_traces(events)
     if not traces:
         raise KinesuitError(f"no sensor is named after a part of the body: use {', '.join(Segment)}")
+    if kept and (calibration := _recalibrate(times, traces, kept)):
+        return calibration
+    if kept:
+        remark = "The calibration that is kept beside it does not fit its samples, and was not used."
     frames = _still_within(times, traces, *window) if window else _first_still(times, traces)
+    if ability.pose in ("standing", "t-pose") and (thighs := upright.level_thighs(traces, frames)):
+        found = "lying" if upright.was_lying(traces, thighs, frames) else "seated"
+        remark += f" The wearer is {found}, not standing, at {times[frames.start]:.0f} s"
+        if not window and (stand := _first_stand(times, traces, thighs)):
+            frames, remark = stand, f"{remark}, so their stand at {times[stand.start]:.0f} s was used."
+        else:
+            ability, remark = Ability(found), f"{remark}. A still stand would be surer: see --calibrate."
+    traces, still = _held_in(traces, frames)
+    facings = find_facings(traces, still, ability, frames)
+    angles = {segment: facing.angle for segment, facing in facings.items()}
+    doubts = {segment: facing.doubt for segment, facing in facings.items()}
+    return replace(
+        Calibration.of(float(times[frames].mean()), ability, still, angles, doubts), remark=remark.strip()
+    )
+
+
+def _recalibrate(times: Array, traces: dict[Segment, Trace], kept: Calibration) -> Calibration | None:
+    """A calibration that was made live, for a new run of the firmware on the same samples.
+
+    None if they cannot be the same: in its still pose, the sensors were not as it says.
+    """
+    frames = slice(*np.searchsorted(times, [kept.time - _KEPT_STILL_SECONDS, kept.time]).tolist())
+    if not _length(frames) or not kept.mounts.keys() <= traces.keys():
+        return None
+    _, still = _held_in({s: trace for s, trace in traces.items() if s in kept.mounts}, frames)
+    pose, facings = still_pose(kept.ability), {}
+    for segment, orientation in still.items():
+        turn = quaternion.multiply(
+            orientation, kept.mounts[segment], quaternion.inverse(pose.rotation(segment))
+        )
+        if quaternion.rotate(turn, Z)[2] < np.cos(_FIDGET_TOLERANCE):
+            return None
+        facings[segment] = float(quaternion.twist(turn, Z))
+    return replace(kept, facings=facings)
+
+
+def _held_in(
+    traces: dict[Segment, Trace], frames: slice
+) -> tuple[dict[Segment, Trace], dict[Segment, Array]]:
+    """The sensors that were working in these frames, and their orientations then."""
+    traces = {segment: trace.during((frames.start + frames.stop) // 2) for segment, trace in traces.items()}
     traces = {segment: trace for segment, trace in traces.items() if trace.present[frames].mean() > 0.5}
-    still = {segment: quaternion.mean(trace.orientations[frames]) for segment, trace in traces.items()}
-    facings = find_facings(traces, still, held, frames)
-    return Calibration.of(float(times[frames].mean()), held, still, facings)
+    if not traces:
+        raise KinesuitError("no sensor was working while the wearer held still")
+    return traces, {s: quaternion.mean(t.orientations[frames][t.present[frames]]) for s, t in traces.items()}
+
+
+def _first_stand(times: Array, traces: dict[Segment, Trace], thighs: dict[Segment, Array]) -> slice | None:
+    runs = (
+        run for run in _still_runs(traces, 0, len(times), STILL_TOLERANCE) if _length(run) >= _SHORTEST_STILL
+    )
+    return next((_steadiest_of(run) for run in runs if upright.stands(traces, thighs, run)), None)
 
 
 def _still_runs(traces: dict[Segment, Trace], start: int, stop: int, tolerance: float) -> Iterable[slice]:
@@ -68,7 +128,11 @@ def _first_still(times: Array, traces: dict[Segment, Trace]) -> slice:
             "the wearer never holds still for a second, so there is nothing to calibrate on: "
             f"the {_restless(traces, slice(0, _LONGEST_STILL))} moved most at the start"
         )
-    # The filters are settling at its start, and at its end the wearer has begun to move.
+    return _steadiest_of(run)
+
+
+def _steadiest_of(run: slice) -> slice:
+    """The filters are settling at its start, and at its end the wearer has begun to move."""
     margin = min(_length(run) // 5, _SHORTEST_STILL)
     return slice(run.start + margin, min(run.stop - margin, run.start + margin + _LONGEST_STILL))
 

@@ -5,6 +5,10 @@ stays put. So a mean that creeps is drift, and one that jumps is a new habit: a 
 A Kalman filter keeps four numbers a segment: the correction to its heading, that correction's rate, and the
 twist of the joint above it that is due to the wearer's build and to their present habit. Habits scatter
 around zero, which bounds the error in the long run.
+
+A fault in a movement must not be corrected away. So only a knee, which is a hinge, is watched in every
+posture. Another joint is watched only as the wearer passes through upright between movements: never at the
+depth of a repetition, where knees fall in, and never through a hold, in which they sink.
 """
 
 import numpy as np
@@ -12,9 +16,9 @@ from numpy.typing import NDArray
 
 from kinesuit.link.events import Health
 from kinesuit.link.segments import Segment
-from kinesuit.motion import quaternion
 from kinesuit.motion.anatomy import INDEX, PARENT
-from kinesuit.motion.body.parts import ARMS, kind, neighbours
+from kinesuit.motion.body.parts import kind, neighbours
+from kinesuit.motion.body.troubles import has_compass
 from kinesuit.motion.quaternion import Array
 
 _COUNT = len(Segment)
@@ -25,13 +29,15 @@ _SPELL_SECONDS = 8.0
 """Twists are averaged over a few repetitions."""
 _LEARNING_SECONDS = 10.0
 _STEERING_SECONDS = 20.0
-_UPRIGHT = np.radians(25)
+_UPRIGHT = np.radians(15)
+_MOVING = np.radians(1.5)
+"""The spread of a segment's tilt over a spell, below which it is being held."""
 _NEW_TILT = np.radians(6)
 _JUMP = 2.5
 """Standard deviations."""
 
 # Standard deviations, in radians and seconds. The walks are those after one second.
-_START, _CLIPPED, _LOST = np.radians([0.5, 10, 30])
+_START, _LOST = np.radians([0.5, 5])
 _UNKNOWN_RATE, _LEARNT_RATE, _FAST_RATE = np.radians([0.08, 0.03, 0.3])
 _TURN_WALK, _RATE_WALK = np.radians([0.04, 0.001])
 _SPREAD_DEGREES = {"shank": 8, "thigh": 10, "trunk": 8, "foot": 10, "head": 15, "upper_arm": 20}
@@ -63,21 +69,13 @@ class Drift:
         tree = neighbours(tracked)
         self._child = np.array([INDEX[segment] for segment in tree], int)
         self._parent = np.array([INDEX[segment] for segment in tree.values()], int)
-        # A knee is a hinge, so it shows its twist however it is bent. A raised arm shows nothing.
-        self._bent_trust = np.array(
-            [
-                1.0 if kind(c) == "shank" and PARENT[c] == p else 0.0 if c in ARMS else 0.02
-                for c, p in tree.items()
-            ]
-        )
+        self._hinges = np.array([kind(c) == "shank" and PARENT[c] == p for c, p in tree.items()], bool)
         self._start_spell()
 
     def note(self, segment: Segment, health: Health) -> None:
         index = INDEX[segment]
-        self._compass[index] = health.magnetometer and "field_disturbed" not in health.faults
+        self._compass[index] = has_compass(health)
         self._resting[index] = health.at_rest
-        if "gyro_clipped" in health.faults and not self._compass[index]:
-            self._covariance[index, index] += _CLIPPED**2
 
     def reset(self, segment: Segment, turn: float) -> None:
         """The wearer vouches for this heading."""
@@ -86,23 +84,24 @@ class Drift:
         self._start_spell()
 
     def doubt(self, segment: Segment) -> None:
-        """The sensor has been away, and may have started afresh."""
+        """The sensor has been away, or has been lined up again."""
         index = INDEX[segment]
         self._set(_TURN[index], self.turns[index], _LOST)
         self._set(_RATE[index], 0.0, _UNKNOWN_RATE)
 
-    def update(self, rotations: Array, seconds: float) -> None:
-        """Look at the segments' rotations, with `turns` in them, this long after the last look."""
+    def update(self, matrices: Array, seconds: float) -> None:
+        """Look at the segments' rotation matrices, with `turns` in them, this long after the last look."""
         self._predict(seconds)
         child, parent = self._child, self._parent
-        matrices = quaternion.to_matrix(rotations)
         right = matrices[:, 0, 0] + 1j * matrices[:, 1, 0]
         across = right[child] * right[parent].conj()
         upright = np.exp((matrices[:, 2, 2] - 1) * 2 / _UPRIGHT**2)
-        trust = seconds * np.abs(across) ** 4 * np.maximum(upright[child] * upright[parent], self._bent_trust)
+        trust = seconds * np.abs(across) ** 4 * np.maximum(upright[child] * upright[parent], self._hinges)
         self._trust += trust
         self._twists += trust * np.exp(1j * np.angle(across))
-        self._tilts += seconds * np.arccos(matrices[:, 2, 2].clip(-1, 1))
+        tilts = np.arccos(matrices[:, 2, 2].clip(-1, 1))
+        self._tilts += seconds * tilts
+        self._squared_tilts += seconds * tilts**2
         self._spell += seconds
         if self._spell >= _SPELL_SECONDS:
             self._correct()
@@ -110,12 +109,15 @@ class Drift:
 
     def _start_spell(self) -> None:
         self._spell = 0.0
-        self._tilts = np.zeros(_COUNT)
+        self._tilts, self._squared_tilts = np.zeros((2, _COUNT))
         self._trust = np.zeros(len(self._child))
         self._twists = np.zeros(len(self._child), complex)
 
     def _correct(self) -> None:
-        seen = self._trust > 0.01 * _SPELL_SECONDS
+        moved = self._squared_tilts / self._spell - (self._tilts / self._spell) ** 2 > _MOVING**2
+        seen = (self._trust > 0.01 * _SPELL_SECONDS) & (
+            self._hinges | moved[self._child] | moved[self._parent]
+        )
         child, parent, mean = self._child[seen], self._parent[seen], self._twists[seen] / self._trust[seen]
         twist, unsteadiness = np.angle(mean), 2 * (1 - np.abs(mean))
         noise = np.diag((_STEADINESS * _SPREAD[child]) ** 2 + unsteadiness / 10)

@@ -11,6 +11,7 @@ from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.source import MotionSource
 from kinesuit.studio.document import Document
 from kinesuit.ui import overlays, theme
+from kinesuit.ui.calibration import adapt_to_key
 from kinesuit.ui.screen import Screen
 from kinesuit.ui.screens.studio.asking.desk import Desk
 from kinesuit.ui.screens.studio.commands import Mode, Remote, commands
@@ -67,7 +68,7 @@ class StudioScreen(Screen):
         self.timeline.update(elapsed)
 
     def on_key(self, symbol: int) -> None:
-        held = self.window.held
+        held, feed = self.window.held, self.workshop.feed
         if self.desk.busy:
             return
         if symbol == key.ESCAPE and self.desk.dialog:
@@ -76,7 +77,7 @@ class StudioScreen(Screen):
             self.desk.attempt(self.workshop.stop_recording)
         elif symbol == key.ESCAPE:
             self.filing.unless_unsaved(self.window.back, discard=True)
-        elif not self.desk.dialog:
+        elif not self.desk.dialog and not (self.workshop.prompt and feed and adapt_to_key(feed, symbol)):
             symbol = {key.BACKSPACE: key.DELETE, key.NUM_ENTER: key.ENTER}.get(symbol, symbol)
             self.remote.press(symbol, held(*SHORTCUT_KEYS), held(key.LSHIFT, key.RSHIFT))
 
@@ -162,6 +163,8 @@ class StudioScreen(Screen):
             hud.paragraph(words, box.inset(10), 19, theme.INK, align=CENTRE)
         elif prompt := self.workshop.prompt:
             overlays.prompt_card(self.window, prompt, stage)
+        elif self.workshop.is_live:
+            overlays.notice(hud, stage, feed)
 
 
 @contextmanager
