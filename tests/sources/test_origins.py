@@ -56,8 +56,8 @@ def test_only_a_screen_simulates_unasked(monkeypatch):
 
 
 def test_an_unknown_name_is_told_the_known_ones():
-    with pytest.raises(KinesuitError, match=r"Cannot tell what 'a.txt' is.*\.bvh"):
-        SourceChoice("a.txt").find()
+    with pytest.raises(KinesuitError, match=r"Cannot tell what 'a.doc' is.*\.bvh"):
+        SourceChoice("a.doc").find()
 
 
 def test_a_program_that_stops_reading_a_recording_still_ends(folder):

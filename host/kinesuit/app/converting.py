@@ -83,6 +83,7 @@ def replay(
         if folders.setdefault(folder, file) != file:
             raise KinesuitError(f"{folders[folder]} and {file} would both be written to {folder}.")
     check_apart([path for folder in folders for name in NAMES if (path := folder / name).exists()], files)
+    check_apart(folders, files)
     for folder, file in folders.items():
         recording = StoredRecording(file)
         with observer.progress(file.name, recording.rows) as advance:

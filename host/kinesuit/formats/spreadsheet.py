@@ -27,6 +27,10 @@ def text_lines(file: IO[str], most: int, longest: int) -> Iterator[str]:
         yield line
 
 
+class NoHeaderError(KinesuitError):
+    """It is not the kind of table that was looked for."""
+
+
 class Table:
     """The rows under a header, wherever near the top that is and whatever parts its cells."""
 
@@ -41,9 +45,10 @@ class Table:
             for separator in separators
         }
         if not any(ratings.values()):
-            raise KinesuitError(f"it has no header row near its top. That should have: {wanted}.")
+            raise NoHeaderError(f"it has no header row near its top. That should have: {wanted}.")
         self.line, self.separator = max(ratings, key=ratings.__getitem__)
         """The header's line, from 1."""
+        self.title = top[: self.line - 1]
         self.rows = self._rows(chain(top[self.line - 1 :], lines))
         """The line on which each starts, and its cells."""
         self.headings = [heading.strip() for heading in next(self.rows)[1]]

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from kinesuit.sources.source import Actor, MotionSource, Mover, Update
 
 ANY_BOARD = "board"
+_RECORDING = r".*\.(csv|gz|txt|tsv|zip)"
 
 KINDS = (
     ("plug_in.PlugIn", r".+?\.py(:.*)?", "PLUG_IN.py[:ARGUMENT]"),
@@ -32,7 +33,11 @@ KINDS = (
         "roaming(:.*)?",
         "'roaming', a simulated wearer who walks, jumps and lies down",
     ),
-    ("recording.RawRecording", r".*\.(csv|gz)", "a raw recording (.csv, .csv.gz)"),
+    (
+        "recording.RawRecording",
+        _RECORDING,
+        "a raw recording (.csv, .csv.gz), or a device's own file, folder or zip",
+    ),
     ("saved_stream.StreamFile", r".*\.bin", "a saved stream (.bin)"),
     ("bvh.BvhFile", r".*\.bvh", "a .bvh file"),
 )
@@ -64,8 +69,9 @@ class SourceChoice:
     def find(self, or_simulate: bool = False) -> "Origin":
         """Only screens simulate unasked, since they say so. Other output could pass for a real wearer's."""
         name = self.name or ("simulated" if or_simulate and not self._a_board_answers() else ANY_BOARD)
+        by_nature = ANY_BOARD if looks_like_port(name) else _RECORDING if Path(name).is_dir() else None
         for kind, names, _ in KINDS:
-            if re.fullmatch(names, name, re.IGNORECASE) or (names == ANY_BOARD and looks_like_port(name)):
+            if re.fullmatch(names, name, re.IGNORECASE) or names == by_nature:
                 origin: Origin = pkgutil.resolve_name(f"kinesuit.sources.kinds.{kind}")(self, name)
                 return origin
         raise KinesuitError(f"Cannot tell what {name!r} is. Give one of these: {KINDS_IN_WORDS}.")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from kinesuit.link.events import RawSample
 
 COLUMNS = ("t", "sensor", "gx", "gy", "gz", "ax", "ay", "az", "mx", "my", "mz")
+HEADER = f"{','.join(COLUMNS[:8])}[,mx,my,mz]"
 ROWS_A_PIECE = 4096
 MAX_ROWS = 20_000_000
 MAX_GAP_SECONDS = 1800  # a longer step cannot be told from one backwards on the wire's wrapping clock
@@ -80,5 +81,7 @@ def joined(pieces: Sequence[Recording]) -> Recording:
 
 
 def recording_name(path: Path) -> str:
-    """The file's name without `.csv` or `.csv.gz`."""
+    """The file's name without `.csv` or `.csv.gz`, or a folder's whole name."""
+    if path.is_dir():
+        return path.resolve().name
     return Path(path.stem).stem if path.name.lower().endswith(".csv.gz") else path.stem

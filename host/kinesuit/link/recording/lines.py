@@ -3,20 +3,22 @@
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import IO, Any
 
 from kinesuit.errors import KinesuitError
 from kinesuit.formats.spreadsheet import text_lines
 
-_LONGEST_LINE = 4096
+LONGEST_LINE = 4096
 _SURELY_BLANK = 16
 """More zeros than a sound gzip file can end in."""
 _BLOCK = 1 << 16
 
+Tell = Callable[[str], object]
 
-def written_lines(path: Path, most: int, tell: Callable[[str], object]) -> Iterator[str]:
+
+def written_lines(path: Path, most: int, tell: Tell) -> Generator[str, None, None]:
     """Through gzip if its name says so. What is not UTF-8 is read as U+FFFD, since it may be ignored."""
     whole = 0
     with path.open("rb") as raw:
@@ -26,7 +28,7 @@ def written_lines(path: Path, most: int, tell: Callable[[str], object]) -> Itera
             file = gzip.GzipFile(fileobj=file)
         try:
             with io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="") as text:
-                for line in text_lines(text, most, _LONGEST_LINE):
+                for line in text_lines(text, most, LONGEST_LINE):
                     if end is None or line.endswith(("\n", "\r")):
                         whole += 1
                         yield line

@@ -1,10 +1,11 @@
-"""Reads a raw recording as people and spreadsheets really save one."""
+"""Reads a raw recording as people and spreadsheets really save one, or else as a device's own files."""
 
 import logging
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -12,9 +13,9 @@ import numpy as np
 
 from kinesuit.errors import KinesuitError, naming
 from kinesuit.formats.fields import as_key
-from kinesuit.formats.spreadsheet import Table
-from kinesuit.link.recording import COLUMNS, MAX_ROWS, ROWS_A_PIECE, Recording, joined
-from kinesuit.link.recording.lines import written_lines
+from kinesuit.formats.spreadsheet import NoHeaderError, Table
+from kinesuit.link.recording import COLUMNS, HEADER, MAX_ROWS, ROWS_A_PIECE, Recording, joined
+from kinesuit.link.recording.lines import Tell, written_lines
 from kinesuit.link.recording.order import Rows, in_order
 from kinesuit.link.recording.times import evenly_taken
 from kinesuit.link.recording.units import check_units
@@ -33,8 +34,6 @@ _SEPARATORS = ",;\t| "
 
 _log = logging.getLogger(__name__)
 
-Tell = Callable[[str], object]
-
 
 def read_recording(path: Path) -> Recording:
     """All of it in memory. A `StoredRecording` needs less."""
@@ -46,24 +45,29 @@ def read_recording(path: Path) -> Recording:
 
 def read_pieces(path: Path, quietly: bool = False) -> Iterator[Recording]:
     """A few thousand rows at a time, each with the sensors so far. Their units are not checked."""
-    return evenly_taken(_as_stamped(path, quietly))
 
-
-def _as_stamped(path: Path, quietly: bool) -> Iterator[Recording]:
     def tell(left_out: str) -> None:
         if not quietly:
             _log.warning("%s: %s", path.name, left_out)
 
+    with naming(path.name or path):
+        if not path.is_dir() and path.suffix.lower() != ".zip":
+            with suppress(NoHeaderError), closing(written_lines(path, MAX_ROWS, tell)) as lines:
+                yield from evenly_taken(_as_stamped(Table(lines, _rate_header, HEADER, _SEPARATORS), tell))
+                return
+        from kinesuit.link.recording.devices.export import read_export
+
+        yield from read_export(path, tell)
+
+
+def _as_stamped(table: Table, tell: Tell) -> Iterator[Recording]:
     sensors: dict[str, int] = {}
-    with naming(path.name):
-        lines = written_lines(path, MAX_ROWS, tell)
-        table = Table(lines, _rate_header, f"{','.join(_REQUIRED)}[,mx,my,mz]", _SEPARATORS)
-        for rows in in_order(_blocks(table, sensors, tell), tell):
-            readings = np.full((len(rows), 9), np.nan)
-            readings[:, : rows.shape[1] - 3] = rows[:, 2:-1].clip(-_LARGEST_SINGLE, _LARGEST_SINGLE)
-            yield Recording(tuple(sensors), rows[:, 1].copy(), rows[:, -1].astype(np.intp), readings)
-        if not sensors:
-            raise KinesuitError("there are no samples below the header.")
+    for rows in in_order(_blocks(table, sensors, tell), tell):
+        readings = np.full((len(rows), 9), np.nan)
+        readings[:, : rows.shape[1] - 3] = rows[:, 2:-1].clip(-_LARGEST_SINGLE, _LARGEST_SINGLE)
+        yield Recording(tuple(sensors), rows[:, 1].copy(), rows[:, -1].astype(np.intp), readings)
+    if not sensors:
+        raise KinesuitError("there are no samples below the header.")
 
 
 def _rate_header(keys: set[str]) -> int:

@@ -37,7 +37,7 @@ def evenly_taken(pieces: Iterable[Recording]) -> Iterator[Recording]:
         times = rows.times.copy()
         for index in range(len(rows.sensors)):
             own = rows.sensor_indices == index
-            times[own] = _joined_on(_evened(times[own]), given[own])
+            times[own] = _joined_on(evened(times[own]), given[own])
         if latest == -np.inf and times.min() < 0 <= rows.times[0]:
             shift = -times.min()
         waiting = np.isnan(given)
@@ -60,7 +60,8 @@ def _joined_on(times: Array, given: Array) -> Array:
     return np.maximum.accumulate(times + (given[count - 1] - times[count - 1]) * fading)
 
 
-def _evened(stamps: Array) -> Array:
+def evened(stamps: Array) -> Array:
+    """One sensor's stamps, in order."""
     if len(stamps) < _FEWEST:
         return stamps
     lag = min(_SPAN, len(stamps) // 3)
