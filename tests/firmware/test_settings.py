@@ -78,7 +78,7 @@ def test_the_board_measures_gyro_bias_only_while_still(firmware, wobble, result,
         assert device.reply(m.Calibration).gyro_bias == pytest.approx(bias, abs=1e-6)
 
 
-@pytest.mark.parametrize("written", [0, 5, 900, -1])
+@pytest.mark.parametrize("written", [0, 5, 40, -1])
 def test_a_power_cut_while_storing_leaves_the_settings_from_before(firmware, tmp_path, written):
     with powered(firmware, tmp_path) as (device, _):
         for rate in (50, 60, 70):

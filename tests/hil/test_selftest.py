@@ -127,7 +127,7 @@ def test_a_broken_firmware_is_told_of_in_plain_words(need, tmp_path, monkeypatch
     need("micropython")
     node = shutil.copytree(NODE, tmp_path / "node")
     with (node / "core" / "settings" / "storage.py").open("a", encoding="utf-8") as file:
-        file.write("\ndef store_settings(*_):\n    return True\n")
+        file.write("\nStorage.store = lambda *_: True\n")
     monkeypatch.setattr(firmware, "NODE", node)
     monkeypatch.setattr(suite, "CHECKS", [commands.hello, storage.stored_last])
     done = selftest("node")

@@ -60,4 +60,4 @@ def _open_radio(config: Config) -> "Radio":
         return Wifi(config.network, config.password, config.host, config.port)
     from radios.esp_now import EspNow
 
-    return EspNow()
+    return EspNow(config.radio == "bridge")

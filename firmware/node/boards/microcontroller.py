@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _ESP32_HERTZ = 240_000_000
 # While it is on the air and nobody has spoken on USB, only one frame in these goes there too.
 _FRAMES_A_BECKON = 8
+_RESERVE_BYTES = 2048
 _KINDS = {
     "ESP32": messages.BOARD_ESP32,
     "ESP32D2WD": messages.BOARD_ESP32,
@@ -44,6 +45,7 @@ class Microcontroller(FileBoard):
         self.line: Line | None = None
         self.cell: Battery | None = None
         self._unwritten = 0
+        self._reserve: bytes | None = None
         self.now_us = ticks_us  # type: ignore[method-assign, assignment]
         self.console = Console(self.now_us, has_uart=self.kind != messages.BOARD_PICO2W)
 
@@ -58,7 +60,16 @@ class Microcontroller(FileBoard):
         return (0, 0) if self.cell is None else self.cell.measure()
 
     def read(self) -> bytes:
-        return self.console.read() or (b"" if self.line is None else self.line.read())
+        data = self.console.read() or (b"" if self.line is None else self.line.read())
+        # Floats soon leave no long gap in a small heap. A command may need one, so one is kept for it.
+        if data:
+            self._reserve = None
+        elif self._reserve is None:
+            try:
+                self._reserve = bytes(_RESERVE_BYTES)
+            except MemoryError:
+                self._reserve = b""
+        return data
 
     def write(self, frame: bytes) -> int:
         """A whole frame or nothing. A full USB port never holds the radio back."""

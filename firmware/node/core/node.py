@@ -7,7 +7,7 @@ from core.outbox import Outbox
 from core.pace import Pace
 from core.sample import Chips, elapsed_us
 from core.settings import Settings
-from core.settings.storage import load_settings, store_settings
+from core.settings.storage import Storage
 from core.tracker import Tracker
 
 # Long enough for the Ack to leave the board.
@@ -31,7 +31,8 @@ class Node:
         """With no `chips`, the node only takes injected samples."""
         self._board = board
         self._chips = chips
-        self._settings = load_settings(board)
+        self._storage = Storage(board)
+        self._settings = self._storage.load()
         self._outbox = Outbox(board)
         self._decoder = Decoder()
         self._unread: list[bytes] = []
@@ -135,7 +136,7 @@ class Node:
         if kind == m.QUERY_CALIBRATION:
             return self._send_calibration(*m.unpack_query_calibration(payload))
         if kind == m.STORE:
-            return m.RESULT_OK if store_settings(self._board, self._settings) else m.RESULT_STORAGE_FAILED
+            return m.RESULT_OK if self._storage.store(self._settings) else m.RESULT_STORAGE_FAILED
         if kind == m.RESET:
             return self._reset(m.unpack_reset(payload)[1])
         if kind == m.INJECT:
@@ -184,7 +185,7 @@ class Node:
         if kind == m.RESET_KIND_REBOOT:
             self._reboot_asked_us = self._board.now_us()
         else:
-            self._settings = load_settings(self._board) if kind == m.RESET_KIND_STORED else Settings()
+            self._settings = self._storage.load() if kind == m.RESET_KIND_STORED else Settings()
             self._restart(False, self._board.now_us())
         return m.RESULT_OK
 

@@ -7,19 +7,20 @@ from radios.radio import Radio
 
 _CHANNEL = 1
 _RATE_6_MBPS = 0x0B  # at the usual 1 Mbit/s, ten nodes would need more than all of the air time
-_RECEIVE_BUFFER_SIZE = 8192  # 100 ms of ten nodes, so that a garbage collection loses nothing
+# It comes out of the heap. A bridge's holds 100 ms of ten nodes, so that a collection loses nothing.
+_BRIDGE_BUFFER_SIZE, _NODE_BUFFER_SIZE = 8192, 1024
 _MAX_PEERS = 20
 _MAX_UNANSWERED = 12
 
 
 class EspNow(Radio):
-    def __init__(self) -> None:
+    def __init__(self, is_bridge: bool) -> None:
         station = network.WLAN(network.STA_IF)
         station.active(True)
         station.config(channel=_CHANNEL, pm=network.WLAN.PM_NONE)
         self._peers: list[bytes] = []
         self._link = espnow.ESPNow()
-        self._link.config(rxbuf=_RECEIVE_BUFFER_SIZE)
+        self._link.config(rxbuf=_BRIDGE_BUFFER_SIZE if is_bridge else _NODE_BUFFER_SIZE)
         self._link.active(True)
         self._link.config(rate=_RATE_6_MBPS)
 

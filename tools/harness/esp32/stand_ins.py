@@ -255,11 +255,14 @@ class socket:
 
 class espnow:
     class ESPNow:
-        active = config = add_peer = _nothing
+        active = add_peer = _nothing
 
         def __init__(self):
             self.buffer = bytearray(256)
             self.found = [b"\1" * 6, None]  # the port keeps one object for each peer
+
+        def config(self, rxbuf=0, rate=0):
+            self.ring = bytearray(rxbuf) if rxbuf else self.ring
 
         def stats(self):
             return 0, 0, 0, 0, 0

@@ -18,7 +18,7 @@ from core.board import Board
 from core.node import Node
 from core.sample import Chips, SampleSink
 from core.settings import Settings
-from core.settings.storage import store_settings
+from core.settings.storage import Storage
 from radios.line import Line
 from radios.radio import EVERYONE, Radio
 
@@ -55,7 +55,7 @@ class SimulatedNode(Board, Chips, Radio):
         # This filter has no memory, so its orientations tell the time whatever the clock's drift.
         settings.set(m.SETTING_FILTER, 0, m.FILTER_GYRO_FREE)
         settings.set(m.SETTING_AVERAGE_WINDOW, 0, 1)
-        store_settings(self, settings)
+        Storage(self).store(settings)
         self.reboot(0, clock_start_us)
 
     def reboot(self, seconds: float, clock_start_us: int = 0) -> None:
