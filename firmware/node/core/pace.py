@@ -5,6 +5,7 @@ from core.sample import CLOCK_MASK, elapsed_us
 
 _REVIEW_US = 1_000_000
 _MISSES_IN = 12  # reports: one miss in fewer is an overload
+_MISSES_IN_IF_ROOMY = 5  # with time to spare, they are the collector's pauses, and fewer reports help little
 _LOWERED_TO = 85  # per cent of what it made
 _ROOM_TO_RISE_US = 120_000  # of each second, which a tenth more reports will fit in
 _SLOWEST_CHIP_HZ = 100
@@ -40,7 +41,7 @@ class Pace:
         if (now_us - self._reviewed_us) & CLOCK_MASK < _REVIEW_US:
             return False
         roomy = self._spare_us > _ROOM_TO_RISE_US
-        if self._misses * _MISSES_IN > self._reports and not roomy:
+        if self._misses * (_MISSES_IN_IF_ROOMY if roomy else _MISSES_IN) > self._reports:
             self.rate_hz = max(self._reports * _LOWERED_TO // 100, m.LIMITS[m.SETTING_RATE][0])
             self._wait, self._patience = self._patience, min(2 * self._patience, _LONGEST_PATIENCE)
         elif self._wait:

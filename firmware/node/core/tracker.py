@@ -120,7 +120,7 @@ class Tracker(SampleSink):
         self._jumps = WearerJumps(self._settings.values[m.SETTING_DETECTOR])
 
     def _add(self, sensor: int) -> Sensor:
-        self._sensors[sensor] = state = Sensor(self._settings)
+        self._sensors[sensor] = state = Sensor(self._settings, self._outbox.lossless)
         self._numbers = sorted(self._sensors)
         return state
 

@@ -27,8 +27,8 @@ _LONGEST_PREDICTION_US = 30_000  # a period, a chip's filter and a round of the 
 
 
 class Sensor:
-    def __init__(self, settings: Settings) -> None:
-        self.vitals = Vitals()
+    def __init__(self, settings: Settings, injected: bool) -> None:
+        self.vitals = Vitals(injected)
         self.accel = self._gyro = (0.0, 0.0, 0.0)
         self.restart_filters(settings)
 

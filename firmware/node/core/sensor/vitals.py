@@ -1,7 +1,7 @@
 """One sensor's presence, rate and faults, and when the host should hear of them."""
 
 from core import messages as m
-from core.sample import elapsed_us
+from core.sample import HALF_LAP_US, elapsed_us
 
 _ABSENT_AFTER_US = 250_000
 _ASSUMED_INTERVAL = 0.01  # seconds
@@ -27,7 +27,8 @@ _FAULTS = (
 
 
 class Vitals:
-    def __init__(self) -> None:
+    def __init__(self, injected: bool) -> None:
+        self._elapsed_us = _elapsed_on_32_bits if injected else elapsed_us
         self.chip = m.CHIP_UNKNOWN
         self.condition = 0
         self.lost_samples = 0
@@ -40,7 +41,7 @@ class Vitals:
 
     def note_sample(self, time_us: int) -> float:
         """The seconds since the last sample, or 0 if this one is not newer."""
-        step_us = elapsed_us(self.last_sample_us, time_us)
+        step_us = self._elapsed_us(self.last_sample_us, time_us)
         # A long step back is a new clock. Refusing it would let one wild timestamp silence the sensor.
         if self.last_sample_us < 0 or step_us < -_ABSENT_AFTER_US:
             interval = _ASSUMED_INTERVAL
@@ -69,7 +70,7 @@ class Vitals:
         """Called once a report. True if Health is due."""
         if (
             self.condition & m.CONDITION_PRESENT
-            and elapsed_us(self.last_sample_us, now_us) > _ABSENT_AFTER_US
+            and self._elapsed_us(self.last_sample_us, now_us) > _ABSENT_AFTER_US
         ):
             self.condition &= _FAULTS
             self._mean_interval = 0
@@ -80,7 +81,7 @@ class Vitals:
         return (
             self._reports_since_told >= _HEALTH_PERIOD_REPORTS
             and self.known(segment)
-            and not 0 <= elapsed_us(self._told_us, now_us) < _HEALTH_PERIOD_US
+            and not 0 <= self._elapsed_us(self._told_us, now_us) < _HEALTH_PERIOD_US
         )
 
     def take_health(self, now_us: int, sensor: int, segment: int, other_conditions: int) -> bytes:
@@ -92,3 +93,9 @@ class Vitals:
         return m.pack_health(
             sensor, segment, self.chip, condition | other_conditions, rate_hz, self.lost_samples & 0xFFFF
         )
+
+
+def _elapsed_on_32_bits(start: int, end: int) -> int:
+    """A recording may leap by more than a board's own clock can tell."""
+    step = end - start
+    return step if -HALF_LAP_US < step < HALF_LAP_US else ((step + 0x80000000) & 0xFFFFFFFF) - 0x80000000
