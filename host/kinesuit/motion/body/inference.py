@@ -73,7 +73,9 @@ def _with_level_hips(pelvis: Array, thigh_upright: float) -> Array:
     east, north, up = 1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)
     share = min(max((0.9 - abs(up)) / 0.4, (thigh_upright - 0.3) / 0.3, 0), 1)
     half = math.asin(min(max(up, -1), 1)) * share / 2
-    scale = math.sin(half) / (math.hypot(east, north) + 1e-12)
+    if (level := math.hypot(east, north)) < 1e-9:  # no way of levelling upright hips is nearer than another
+        return pelvis
+    scale = math.sin(half) / level
     return quaternion.multiply([math.cos(half), -north * scale, east * scale, 0.0], pelvis)
 
 
