@@ -9,10 +9,15 @@ import pytest
 from kinesuit.errors import KinesuitError
 from kinesuit.link.events import Health
 from kinesuit.link.link import Link
+from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import Segment
 from kinesuit.motion.ability import Ability
 from kinesuit.motion.body import BodyModel, calibrate_recording, guided_movement
 from kinesuit.observer import Observer
+from kinesuit.sim.mishap import Mishap
+from kinesuit.sim.troubles import samples_of, troubled
+from kinesuit.sim.wearer import Imus, VirtualSuit
+from kinesuit.sources.choice import SourceChoice
 from kinesuit.sources.feed import Feed
 from kinesuit.sources.following import follow_guided
 from kinesuit.sources.kept_calibration import beside, keep, kept_with
@@ -99,6 +104,16 @@ def test_a_damaged_calibration_is_refused_by_name(tmp_path, old, new):
     beside(tmp_path / "raw.csv").write_text(text.replace(old, new))
     with pytest.raises(KinesuitError, match=r"raw\.csv\.calibration\.toml"):
         kept_with(tmp_path / "raw.csv")
+
+
+def test_a_recording_with_an_uncalibrated_magnetometer_is_read_without_any(need, tmp_path):
+    need("g++")
+    suit = VirtualSuit(WORN, Imus(rate=50))
+    feed = troubled(suit.record(guided_movement(worn=WORN)).feed(), suit, [Mishap.named("uncalibrated")])
+    write_recording(tmp_path / "raw.csv", samples_of(feed), magnetometer=True)
+    *_, last = SourceChoice(str(tmp_path / "raw.csv"), "hub", observer=(told := Told())).find().updates()
+    assert "magnetometers are left out" in told.lines[0]
+    assert [health.magnetometer for health in last.sensors] == [False, False]
 
 
 def test_screens_and_commands_name_the_part_the_cause_and_the_remedy():

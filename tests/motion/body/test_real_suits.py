@@ -31,7 +31,9 @@ def test_knees_match_vicon_with_sensors_at_any_angle_and_no_magnetometer(data):
 def test_a_real_suit_moves_like_a_person(data, name):
     recording = without_magnetometer(remounted(read_recording(data / f"body/{name}.csv.gz"), 2))
     events = replay(recording.where(recording.times < 21), raw=True)
-    _, rotations = follow(BodyModel(calibration=calibrate_recording(events)), events)
+    body = BodyModel(calibration=calibrate_recording(events))
+    _, rotations = follow(body, events)
+    assert not body.troubles
     knees = degrees(rotations, KNEES)
     assert knees.min() > -12
     assert knees.max() > 50

@@ -4,9 +4,10 @@ import itertools
 from abc import abstractmethod
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 
 from kinesuit.errors import naming
-from kinesuit.link.events import Event, RawSample
+from kinesuit.link.events import Event, Health, RawSample
 from kinesuit.link.link import Link
 from kinesuit.motion.body import Calibration, calibrate_recording
 from kinesuit.sources.choice import SensorOrigin
@@ -17,6 +18,10 @@ from kinesuit.sources.suit import Suit
 LOOK_AHEAD_SECONDS = 120
 """How much of a recording is run through first, to find which way each sensor faces."""
 _BATCH_EVENTS = 10
+_NO_COMPASSES = (
+    "The magnetometers are left out, since the field is uneven: steel was near, "
+    "or they need `kinesuit setup magnetometer`."
+)
 
 
 class StoredSensors(SensorOrigin):
@@ -27,25 +32,45 @@ class StoredSensors(SensorOrigin):
         """The events to calibrate on, and then every event from the first. Each can be gone through once."""
 
     def calibration(self) -> Calibration:
-        return self._calibrate(self._look_ahead()[0])
+        return self._calibrated()[0]
 
     def updates(self, actor: Actor | None = None, ready: bool = False) -> Generator[Update, None, None]:
-        opening, events = self._look_ahead()
+        calibration, events = self._calibrated()
         suit = Suit(
             _Batches(events),
             self.label,
             self.choice.pose,
-            self._calibrate(opening),
+            calibration,
             self.choice.height,
             self.choice.observer,
         )
         with closing(events):
             yield from follow(suit, itertools.repeat(0.0))
 
-    def _calibrate(self, events: Iterable[Event]) -> Calibration:
-        kept = None if self.choice.window else kept_with(self.path)
-        with naming(self.path.name):
-            return calibrate_recording(events, self.choice.pose, self.choice.window, kept)
+    def _calibrated(self) -> tuple[Calibration, Generator[Event, None, None]]:
+        """One unfit magnetometer casts doubt on the rest, and a file can be run again without any."""
+        choice, kept = self.choice, None if self.choice.window else kept_with(self.path)
+        opening, events = self._look_ahead()
+        if self.settable and choice.settings.get("magnetometer") is None:
+            opening = _while_fields_fit(opening)
+        try:
+            with naming(self.path.name):
+                return calibrate_recording(opening, choice.pose, choice.window, kept), events
+        except _UnfitFieldError:
+            choice.observer.tell(_NO_COMPASSES)
+        self.choice = replace(choice, settings={**choice.settings, "magnetometer": False})
+        return self._calibrated()
+
+
+class _UnfitFieldError(Exception):
+    pass
+
+
+def _while_fields_fit(events: Iterable[Event]) -> Iterator[Event]:
+    for event in events:
+        if isinstance(event, Health) and "field_unfit" in event.faults:
+            raise _UnfitFieldError
+        yield event
 
 
 class _Batches(Link):
