@@ -131,6 +131,14 @@ def test_getting_up_and_sitting_down_with_no_still_stand_is_calibrated_as_seated
     assert errors(BodyModel(calibration=calibration).follow(events), frames, worn).max() < 3
 
 
+def test_someone_who_lies_down_on_their_back_is_not_put_face_down():
+    slide = still_pose(Ability("lying", {"left_knee": 90, "right_knee": 90})).rotations
+    frames = through((3, STANDING), (4, LYING), *[(2, slide), (2, LYING)] * 4)
+    events = wear(frames, raw=True)
+    poses = BodyModel(calibration=calibrate_recording(events)).follow(events)
+    assert errors(poses, frames, [Segment.PELVIS, *STANDARD_SEGMENTS]).max() < 5
+
+
 def test_lifting_a_knee_is_not_getting_up():
     frames = through(
         (3, STANDING), *[(1, posture(left_thigh=90)), (2, posture(left_thigh=90)), (1, STANDING)] * 2

@@ -56,7 +56,9 @@ def _complete_torso(rotations: Array, matrices: Array, tracked: frozenset[Segmen
         guides = [INDEX[segment] for segment in sorted(tracked & LEGS or tracked - ARMS)]
         rotations[[_PELVIS, _TRUNK]] = _yaw(heading(matrices[guides, :, 0].sum(0)))
     elif thighs := [INDEX[thigh] for thigh, _, _ in _LEGS if thigh in tracked]:
-        guess = _pelvis_from_trunk(matrices[_TRUNK].T @ matrices[thighs])
+        # A bed holds the pelvis in line with the trunk.
+        free = min(max(2 * (1 - float(matrices[_TRUNK, 2, 1]) / _SUPINE), 0), 1)
+        guess = _pelvis_from_trunk(matrices[_TRUNK].T @ matrices[thighs], free * _PELVIS_TUCK)
         upright = float(matrices[thighs, 2, 2].max())
         rotations[_PELVIS] = _with_level_hips(quaternion.multiply(rotations[_TRUNK], guess), upright)
     elif matrices[_TRUNK, 2, 1] > _SUPINE:
@@ -79,9 +81,9 @@ def _with_level_hips(pelvis: Array, thigh_upright: float) -> Array:
     return quaternion.multiply([math.cos(half), -north * scale, east * scale, 0.0], pelvis)
 
 
-def _pelvis_from_trunk(thighs: Array) -> Array:
+def _pelvis_from_trunk(thighs: Array, most_tuck: float) -> Array:
     """From the thighs' rotation matrices, all in the trunk's axes."""
-    tuck = _pitch(-_PELVIS_TUCK * float(thighs[:, 1, 2].sum()) / len(thighs))
+    tuck = _pitch(-most_tuck * float(thighs[:, 1, 2].sum()) / len(thighs))
     if len(thighs) < 2:
         return tuck
     # The hip line goes with the majority of trunk and thighs. One thigh turning in is then a hip rotation,

@@ -50,6 +50,8 @@ _USUAL_TILT_FROM = {
 # Where an arm usually points, seen from the body: forwards, back, outwards and inwards.
 _USUAL_REACH = {"upper_arm": (0.5, 0.3, 0.35, 0.12), "forearm": (0.8, 0.2, 0.3, 0.3)}
 _KNEE_PLAY, _ELBOW_PLAY, _SPINE_PLAY = 0.1, 0.3, 0.08
+_DEEPEST_HIP, _FOLD_PLAY = np.cos(np.radians(130)), 0.04
+_LEVEL = np.cos(np.radians(75))
 _COMPASS_DISAGREEMENT = np.radians(10)
 
 # The number of independent observations that each cue is worth.
@@ -185,7 +187,7 @@ def _costs(
     tables = {}
     for child, parent in reversed(tree.items()):
         table = costs[child][:, None] + _heading_cost(sensors[child], sensors[parent], grids, linkage_weight)
-        if PARENT.get(child) == parent:
+        if PARENT.get(child) == parent or (kind(child), parent) == ("thigh", Segment.TRUNK):
             table = table + _joint_cost(child, axes[child], axes[parent])
         tables[child] = table
         costs[parent] = costs[parent] + table.min(0)
@@ -209,9 +211,10 @@ def _scaled(value: Array, positive: float, negative: float) -> Array:
 def _tilt_cost(axes: Array, forwards: float, back: float, sideways: float) -> Array:
     # One deep bend says more than a long slouch.
     depth = 1 - axes[0, :, 2, 2] + 1e-6
-    return _TILT_WEIGHT * _unlikeliness(
-        _scaled(axes[..., 2, 1], forwards, back), axes[..., 2, 0] / sideways, weights=depth / depth.mean()
-    )
+    # What is level may belong to someone who is lying down, either way up.
+    pitch = axes[..., 2, 1]
+    usual = np.where(axes[..., 2, 2] < _LEVEL, pitch / max(forwards, back), _scaled(pitch, forwards, back))
+    return _TILT_WEIGHT * _unlikeliness(usual, axes[..., 2, 0] / sideways, weights=depth / depth.mean())
 
 
 def _arm_cost(arm: _Sensor, axes: Array, unturn: NDArray[np.complex128]) -> Array:
@@ -250,9 +253,12 @@ def _joint_cost(segment: Segment, child: Array, parent: Array) -> Array | float:
     if kind(segment) == "forearm":
         overstretched = np.maximum(along(2, 1), 0)
         return _HINGE_WEIGHT / 2 * _unlikeliness(along(2, 0) / _ELBOW_PLAY, 2 * overstretched / _ELBOW_PLAY)
+    # Someone on their back, one of whose sensors is taken to face the other way, would be folded in two.
+    if kind(segment) == "thigh":
+        return _HINGE_WEIGHT * _unlikeliness(np.minimum(along(2, 2) - _DEEPEST_HIP, 0) / _FOLD_PLAY)
     if segment in SPINE:
-        bends = (np.diff(along(2, axis), prepend=0) for axis in (0, 1))
-        return _HINGE_WEIGHT * _unlikeliness(*(bend / _SPINE_PLAY for bend in bends))
+        bends = (np.diff(along(2, axis), prepend=0) / _SPINE_PLAY for axis in (0, 1))
+        return _HINGE_WEIGHT * _unlikeliness(*bends, np.minimum(along(2, 2), 0) / _FOLD_PLAY)
     return 0.0
 
 
