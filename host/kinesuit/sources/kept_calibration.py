@@ -44,7 +44,7 @@ class _Kept(Struct):
 
 
 def beside(recording: Path) -> Path:
-    return recording.with_name(f"{recording.name}.calibration.toml")
+    return Path(f"{recording}.calibration.toml")
 
 
 def keep(recording: Path, calibration: Calibration) -> None:

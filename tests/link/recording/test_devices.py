@@ -16,6 +16,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.recording.devices import export, files
 from kinesuit.link.recording.devices.placing import segment_in
 from kinesuit.link.recording.reader import read_recording
+from kinesuit.sources.choice import SourceChoice
 
 G = 9.80665
 N = np.arange(100)
@@ -407,6 +408,19 @@ def test_a_folder_is_replayed_and_connected_to(tmp_path):
     assert 2 * (y * z + w * x) == pytest.approx(np.sin(ANGLE[-1]), abs=0.05)
     with kinesuit.connect(folder, firmware="node-cpython") as link:
         assert any(isinstance(event, kinesuit.Orientations) for event in link)
+
+
+def test_a_sensor_that_starts_a_moment_later_is_not_called_absent(tmp_path, monkeypatch):
+    still = np.tile([0, 0, G], (len(T), 1)) + np.random.default_rng(0).normal(0, 0.02, (len(T), 3))
+    names = ("pelvis", "head", "trunk", *(f"{side} {part}" for side in "LR" for part in ("thigh", "shank")))
+    content = {
+        f"{name}.csv": table(f"Time (s),{X_IO}", T + number / 400, still - [0, 0, G], still / G)
+        for number, name in enumerate(names)
+    }
+    monkeypatch.chdir(saved(tmp_path, content))
+    updates = list(SourceChoice(".", "node-cpython").find().updates())
+    assert len(updates[-1].sensors) == len(names)
+    assert all(health.present for update in updates for health in update.sensors)
 
 
 def test_a_raw_recording_loads_none_of_this(tmp_path):

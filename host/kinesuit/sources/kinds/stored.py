@@ -18,6 +18,7 @@ from kinesuit.sources.suit import Suit
 LOOK_AHEAD_SECONDS = 120
 """How much of a recording is run through first, to find which way each sensor faces."""
 _BATCH_EVENTS = 10
+_STARTING_SECONDS = 0.25
 _NO_COMPASSES = (
     "The magnetometers are left out, since the field is uneven: steel was near, "
     "or they need `kinesuit setup magnetometer`."
@@ -80,9 +81,20 @@ class _Batches(Link):
 
     def __init__(self, events: Iterator[Event]) -> None:
         super().__init__()
-        self._stored = (event for event in events if not isinstance(event, RawSample))
+        self._stored = _once_started(event for event in events if not isinstance(event, RawSample))
 
     def events(self, timeout: float = 0) -> list[Event]:
         batch: list[Event] = list(itertools.islice(self._stored, _BATCH_EVENTS))
         self.finished = not batch
         return batch
+
+
+def _once_started(events: Iterator[Event]) -> Iterator[Event]:
+    """Sensors with clocks of their own start a moment apart, which is no reason to call the later absent."""
+    start = None
+    for event in events:
+        if isinstance(event, Health):
+            start = event.time if start is None else start
+            if not event.present and 0 <= event.time - start < _STARTING_SECONDS:
+                continue
+        yield event

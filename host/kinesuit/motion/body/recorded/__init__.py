@@ -39,7 +39,10 @@ def calibrate_recording(
     ability, remark = ability_of(pose), ""
     times, traces = read_traces(events)
     if not traces:
-        raise KinesuitError(f"no sensor is named after a part of the body: use {', '.join(Segment)}")
+        raise KinesuitError(
+            "no sensor is named after a part of the body. Name it, or a device's file or folder, after one "
+            f"of: {', '.join(Segment)}"
+        )
     if kept and (calibration := _recalibrate(times, traces, kept)):
         return calibration
     if kept:
