@@ -26,7 +26,7 @@ MAY_IMPORT = {
     "relay": MOTION,
     "sources": {*MOTION, "sim"},
     "selftest": {*MOTION, "sim"},
-    "api": {"link", "sources"},
+    "api": SOURCES,
     "coach": SOURCES,
     "snake": SOURCES,
     "studio": {*SOURCES, "coach"},

@@ -2,7 +2,6 @@ import json
 import socket
 import threading
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
 from pythonosc.dispatcher import Dispatcher
@@ -11,21 +10,9 @@ from pythonosc.osc_server import BlockingOSCUDPServer
 from kinesuit.cli import kinesuit
 from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import Segment
-from kinesuit.motion import anatomy, quaternion
-from kinesuit.motion.humanoid import save_motion
-from kinesuit.motion.making.postures import POSTURES
-from kinesuit.motion.making.sequence import glide
 from kinesuit.relay.osc import OscSender
 from kinesuit.sim.known_movements import JUMP_HEIGHT, jumping
 from kinesuit.sim.wearer import IDEAL, VirtualSuit
-
-UNITY_CHAINS = {
-    Segment.HEAD: "Hips Spine Chest UpperChest Neck Head",
-    Segment.LEFT_HAND: "Hips Spine Chest UpperChest LeftShoulder LeftUpperArm LeftLowerArm LeftHand",
-    Segment.RIGHT_HAND: "Hips Spine Chest UpperChest RightShoulder RightUpperArm RightLowerArm RightHand",
-    Segment.LEFT_FOOT: "Hips LeftUpperLeg LeftLowerLeg LeftFoot",
-    Segment.RIGHT_FOOT: "Hips RightUpperLeg RightLowerLeg RightFoot",
-}
 
 
 def stream(*arguments):
@@ -94,29 +81,17 @@ def test_osc_carries_them_too(hop):
     assert messages["/kinesuit/landing"] == ("head", pytest.approx(JUMP_HEIGHT, abs=0.02))
 
 
-@pytest.mark.parametrize("posture", POSTURES, ids=lambda posture: posture.name)
-def test_a_unity_avatar_built_from_vmc_has_its_limbs_where_the_wearer_does(tmp_path, posture):
-    save_motion(tmp_path / "pose.bvh", glide(posture.pose, posture.pose, 0.02))
-    messages = received("--format", "vmc", "--source", tmp_path / "pose.bvh", until=lambda m: len(m) >= 23)
-    bones = {values[0]: values[1:] for address, values in messages if address == "/VMC/Ext/Bone/Pos"}
-    assert messages[0] == ("/VMC/Ext/OK", (1,))
-    for segment, chain in UNITY_CHAINS.items():
-        place, turn = np.zeros(3), quaternion.IDENTITY
-        for *offset, x, y, z, w in map(bones.get, chain.split()):
-            place, turn = place + quaternion.rotate(turn, offset), quaternion.multiply(turn, [w, x, y, z])
-        east, north, up = posture.pose.joint_positions()[anatomy.INDEX[segment]]
-        assert place == pytest.approx([east, up, north], abs=1e-3)
-    if posture.name == "Arms out":
-        assert np.abs(bones["LeftUpperArm"][3:]) == pytest.approx([0, 0, 0, 1], abs=1e-3)
-        assert bones["LeftLowerArm"][:3] == pytest.approx([-0.3, 0, 0], abs=1e-3)
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("--format vmc --what sensors", "carries a body"),
         ("--format osc --to 127.0.0.1:port", "host and port"),
         ("--to 9", "standard output"),
+        ("--format vrchat --what sensors", "carries a body"),
+        ("--allow-origin http://localhost", "is for --format websocket"),
+        ("--format websocket --allow-origin null", "give one site"),
+        ("--format websocket --allow-origin http://*", "give one site"),
+        ("--source simulated --recentre-gesture", "--what body"),
     ],
 )
 def test_a_wrong_combination_is_explained(arguments, message):

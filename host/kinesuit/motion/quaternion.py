@@ -114,3 +114,23 @@ def mean(quaternions: ArrayLike) -> Array:
     """The average along the first axis, whatever each quaternion's sign."""
     q = np.asarray(quaternions, float)
     return np.asarray(np.linalg.eigh(np.einsum("n...i,n...j->...ij", q, q))[1][..., -1])
+
+
+def continuous(series: Array) -> Array:
+    """The same rotations, each with the sign that is nearer the one before it on the first axis."""
+    flips = np.where((series[1:] * series[:-1]).sum(-1, keepdims=True) < 0, -1.0, 1.0)
+    return np.concatenate([series[:1], series[1:] * flips.cumprod(0)])
+
+
+def to_euler(q: Array, order: str) -> Array:
+    """Three turns, each about an axis that those before have moved. The middle one is within ±π/2."""
+    i, j, k = ("XYZ".index(axis) for axis in order)
+    sign = 1 if (j - i) % 3 == 1 else -1
+    matrix = to_matrix(normalise(q))
+    cosine = np.hypot(matrix[..., j, k], matrix[..., k, k])
+    first = np.where(cosine > 1e-9, np.arctan2(-sign * matrix[..., j, k], matrix[..., k, k]), 0)
+    second = np.arctan2(sign * matrix[..., i, k], cosine)
+    # The third takes whatever the first two leave, which stays exact in gimbal lock.
+    axes = np.eye(3)
+    so_far = multiply(about(axes[i], first), about(axes[j], second))
+    return np.stack([first, second, twist(relative(so_far, q), axes[k])], -1)

@@ -1,1 +1,1 @@
-"""Passing motion on to other programs: JSON lines, OSC and VMC."""
+"""Passing motion on to other programs, in the forms that they take."""

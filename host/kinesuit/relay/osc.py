@@ -1,4 +1,4 @@
-"""OSC over UDP: one bundle for each instant."""
+"""OSC over UDP: a bundle for each instant, or several where one would be fragmented."""
 
 import math
 import socket
@@ -17,6 +17,10 @@ from kinesuit.motion.pose import Pose
 
 OscMessage = tuple[str, Sequence[Any]]
 
+LARGEST_DATAGRAM = 1400
+"""Bytes. It leaves a 1,500-byte network room for the headers of IPv6, UDP and a tunnel."""
+_BUNDLE_HEADER, _SIZE_FIELD = 16, 4
+
 
 class OscSender:
     def __init__(self, host: str, port: int) -> None:
@@ -28,10 +32,16 @@ class OscSender:
             raise KinesuitError(f"Cannot send to {host}: {error}") from error
 
     def send(self, messages: Sequence[OscMessage]) -> None:
-        if messages:
-            bundle = OscBundleBuilder(IMMEDIATELY)
-            for address, values in messages:
-                bundle.add_content(build_msg(address, list(values)))
+        bundles: list[OscBundleBuilder] = []
+        room = 0
+        for address, values in messages:
+            message = build_msg(address, list(values))
+            if _SIZE_FIELD + message.size > room:
+                bundles.append(OscBundleBuilder(IMMEDIATELY))
+                room = LARGEST_DATAGRAM - _BUNDLE_HEADER
+            bundles[-1].add_content(message)
+            room -= _SIZE_FIELD + message.size
+        for bundle in bundles:
             self._client.send(bundle.build())
 
 

@@ -1,7 +1,7 @@
 """Following a live source until it ends, the time is up, or the user stops it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kinesuit.link.events import Event, Health, Orientations
 from kinesuit.link.link import Link
@@ -55,7 +55,12 @@ def follow_guided(
             return
 
 
-def follow_body(source: MotionSource, seconds: float | None, observer: Observer) -> Iterator[Event | Pose]:
+def follow_body(
+    source: MotionSource,
+    seconds: float | None,
+    observer: Observer,
+    between_reads: Callable[[], None] = lambda: None,
+) -> Iterator[Event | Pose]:
     """Poses from the end of calibration on, with jumps, and each sensor's health as it changes."""
     end, said, calibrated = math.inf, "", False
     known: set[Health] = set()
@@ -74,6 +79,7 @@ def follow_body(source: MotionSource, seconds: float | None, observer: Observer)
             said = _tell_if_new(observer, update.link_fault or _words_of(update.prompt), said)
             if stopped.is_set():
                 return
+            between_reads()
 
 
 def _words_of(prompt: Prompt | None) -> str:

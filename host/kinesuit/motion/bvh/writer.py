@@ -128,17 +128,7 @@ def _euler_angles(rotations: Array, order: str, before: Array) -> Array:
 
     `before` holds the angles of the frame before these, or is empty.
     """
-    i, j, k = ("XYZ".index(axis) for axis in order)
-    sign = 1 if (j - i) % 3 == 1 else -1
-    matrix = quaternion.to_matrix(quaternion.normalise(rotations))
-    cosine = np.hypot(matrix[:, j, k], matrix[:, k, k])
-    first = np.where(cosine > 1e-9, np.arctan2(-sign * matrix[:, j, k], matrix[:, k, k]), 0)
-    second = np.arctan2(sign * matrix[:, i, k], cosine)
-    # The third takes whatever the first two leave, which stays exact in gimbal lock.
-    axes = np.eye(3)
-    so_far = quaternion.multiply(quaternion.about(axes[i], first), quaternion.about(axes[j], second))
-    third = quaternion.twist(quaternion.relative(so_far, rotations), axes[k])
-    angles = np.vstack([before, np.stack([first, second, third], -1)])
+    angles = np.vstack([before, quaternion.to_euler(rotations, order)])
 
     # Each rotation has a twin set of angles. Change over wherever the twin is nearer the frame before.
     twin = angles * [1, -1, 1] + np.pi

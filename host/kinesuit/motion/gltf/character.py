@@ -11,7 +11,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.link.segments import LIMBS, Segment, Side
 from kinesuit.motion import anatomy, quaternion
 from kinesuit.motion.gltf.character_file import Part, read_parts
-from kinesuit.motion.gltf.document import Gltf
+from kinesuit.motion.gltf.document import DAMAGE, Gltf
 from kinesuit.motion.humanoid import HumanoidRig, NotHumanoidError
 from kinesuit.motion.pose import Pose
 from kinesuit.motion.quaternion import Array
@@ -21,7 +21,6 @@ HEIGHT = 1.75
 
 _ELBOW_SPREAD, _WRIST_SPREAD = np.radians([12, 35])
 _ARMS = {1: LIMBS[Side.LEFT, "arm"], -1: LIMBS[Side.RIGHT, "arm"]}
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 class Character:
@@ -102,7 +101,7 @@ def read(path: Path, bone_map: Mapping[str, str] | None = None) -> Character:
     except (OSError, DecompressionBombError) as problem:
         reason = getattr(problem, "strerror", None) or "one of its pictures is damaged or too large"
         raise KinesuitError(f"Cannot read {path}: {reason}.") from None
-    except _DAMAGE as problem:
+    except DAMAGE as problem:
         raise KinesuitError(f"Cannot read {path}: it is not glTF 2, or it is damaged.") from problem
     try:
         return Character(skeleton, parts, bone_map)

@@ -22,6 +22,8 @@ MAX_ELEMENTS = 3_000_000
 MAX_NODES = 2000
 LARGEST_PICTURE = 2048
 """Pixels along a side. Larger ones are reduced."""
+DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+"""What reading a damaged file can raise."""
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -37,7 +39,7 @@ class _Object(SimpleNamespace):
 
 
 class Gltf:
-    """A damaged file fails in many ways, from many places. `character.read` turns them into one."""
+    """A damaged file fails in many ways, from many places. Its readers turn them into one."""
 
     def __init__(self, path: Path) -> None:
         text, self._binary = _chunks(_content(path))
