@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kinesuit.app import converting, exercises, players, programmes, recording  # noqa: F401
+from kinesuit.app import converting, exercises, exporting, players, programmes, recording  # noqa: F401
 from kinesuit.app.studio import Keeper
 from kinesuit.cli import kinesuit
 from kinesuit.errors import KinesuitError, explain
@@ -70,6 +70,8 @@ def studio_recording():
 WHOLE = {
     "angles.csv": "export in/take.bvh --out out/angles.csv",
     "positions.csv": "export in/take.bvh --what positions --out out/positions.csv",
+    "figure.glb": "export in/take.bvh --out out/figure.glb",
+    "motion.mot": "export in/take.bvh --out out/motion.mot",
     "simulated.csv.gz": "simulate in/take.bvh --sensor head --rate 25 --out out/simulated.csv.gz",
     "copy.bvh": "record --source in/take.bvh --out out/copy.bvh",
     "studio.bvh": studio_save,

@@ -7,9 +7,10 @@ from PIL import Image
 
 from kinesuit.link.segments import Segment
 from kinesuit.motion.pose import Pose
+from kinesuit.motion.shape import mesh
 from kinesuit.ui import theme
 from kinesuit.ui.display import fitting_size, open_window
-from kinesuit.ui.render import figure, mesh
+from kinesuit.ui.render import figure
 from kinesuit.ui.render.camera import OrbitCamera, View, look_at, perspective
 from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.screen import Screen

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kinesuit.app import converting as converting
     from kinesuit.app import exercises as exercises
+    from kinesuit.app import exporting as exporting
     from kinesuit.app import fitting as fitting
     from kinesuit.app import flashing as flashing
     from kinesuit.app import lessons as lessons

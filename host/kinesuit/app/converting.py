@@ -1,13 +1,10 @@
-"""From one file to another: a motion to a table or to raw samples, and raw samples to what firmware sends."""
+"""From one file to another: a motion to raw samples, and raw samples to what firmware sends."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from kinesuit.errors import KinesuitError
-from kinesuit.formats import spreadsheet
 from kinesuit.formats.files import check_apart
 from kinesuit.link.firmware.replay_files import NAMES, replay_to_folder
 from kinesuit.link.recording import recording_name
@@ -15,11 +12,9 @@ from kinesuit.link.recording.stored import StoredRecording
 from kinesuit.link.recording.writer import write_recording
 from kinesuit.link.segments import STANDARD_SEGMENTS, Segment
 from kinesuit.link.settings import Settings
-from kinesuit.motion import angles, bvh
 from kinesuit.motion.body import guided_movement
 from kinesuit.motion.humanoid import load_motion
 from kinesuit.motion.making.sequence import after_lead_in
-from kinesuit.motion.skeleton import FRAMES_AT_A_TIME
 from kinesuit.observer import NOBODY, Observer
 from kinesuit.sim.mishap import Mishap
 from kinesuit.sim.troubles import samples_of, troubled
@@ -27,29 +22,6 @@ from kinesuit.sim.wearer import Imus, VirtualSuit
 from kinesuit.sources.kinds.recording import counted
 
 _LONGEST_HOURS = 4
-
-
-def export(file: Path, what: str, out: Path, observer: Observer = NOBODY) -> int:
-    """A BVH file's `positions` or `angles`, as CSV. Returns the number of frames."""
-    check_apart([out], [file])
-    if what == "positions":
-        clip = bvh.read(file)
-        positions = np.concatenate([part.to_world()[1] for part in clip.in_parts()])
-        if clip.skeleton.spellings:
-            example = next(iter(clip.skeleton.spellings))
-            observer.tell(f"{file.name} is not UTF-8, so some letters are given by number, as in {example}.")
-        names = (f"{name}.{axis}" for name in clip.skeleton.names for axis in "xyz")
-        columns = {"t": clip.times, **dict(zip(names, positions.reshape(len(clip), -1).T, strict=True))}
-    else:
-        motion = load_motion(file)
-        pieces = np.array_split(motion.rotations, len(motion) // FRAMES_AT_A_TIME + 1)
-        parts = [{name: np.degrees(a) for name, a in angles.joint_angles(piece).items()} for piece in pieces]
-        degrees = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        columns = {"t": motion.times, **degrees}
-        if inferred := angles.inferred_angles(motion.tracked):
-            observer.tell(f"Inferred, not measured: {', '.join(inferred)}.")
-    spreadsheet.write_columns(out, columns, decimals=6)
-    return len(columns["t"])
 
 
 def simulate(

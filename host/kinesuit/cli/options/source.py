@@ -28,7 +28,9 @@ def _window(text: str) -> tuple[float, float]:
     return start, end
 
 
-def _height(_context: click.Context, _option: click.Parameter, text: str) -> float:
+def height_in_metres(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
     match = re.fullmatch(r"\s*(\d+(?:[.,]\d*)?)\s*c?m?\s*", text.lower())
     number = float(match[1].replace(",", ".")) if match else 0.0
     metres = number / 100 if number > TALLEST else number
@@ -81,7 +83,7 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
         metavar="HEIGHT",
         default=str(STANDARD_HEIGHT),
         show_default=True,
-        callback=_height,
+        callback=height_in_metres,
         help="The wearer's, in metres or centimetres. It scales their path through the room.",
     )
     @firmware_options

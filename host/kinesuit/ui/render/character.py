@@ -6,8 +6,8 @@ from kinesuit.errors import KinesuitError
 from kinesuit.motion import anatomy
 from kinesuit.motion.gltf.character import Character
 from kinesuit.motion.pose import Pose
+from kinesuit.motion.shape.mesh import Mesh
 from kinesuit.ui.render.figure import Paint
-from kinesuit.ui.render.mesh import Mesh
 from kinesuit.ui.render.scene import MOST_JOINTS, Scene
 
 TINT = 0.45

@@ -9,10 +9,10 @@ from pyglet import gl
 
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
+from kinesuit.motion.shape.mesh import Mesh
 from kinesuit.ui import shaders
 from kinesuit.ui.render.backdrop import BackdropPainter
 from kinesuit.ui.render.camera import View
-from kinesuit.ui.render.mesh import Mesh
 from kinesuit.ui.render.scene import MOST_JOINTS, Item, Scene
 
 SUN = quaternion.normalise([0.42, 0.55, 1.0])

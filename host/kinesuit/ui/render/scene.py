@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from kinesuit.errors import KinesuitError
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
+from kinesuit.motion.shape.mesh import Mesh
 from kinesuit.ui.render.backdrop import Backdrop
-from kinesuit.ui.render.mesh import Mesh
 
 MOST_JOINTS = 256
 """What fits in the 16 kB uniform block that OpenGL 3.3 promises."""

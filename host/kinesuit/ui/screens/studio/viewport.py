@@ -6,13 +6,13 @@ import numpy as np
 
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
+from kinesuit.motion.shape.mesh import loft, sphere
 from kinesuit.motion.skeleton import Clip
 from kinesuit.studio.stage import Extent, Staging
 from kinesuit.ui import theme
 from kinesuit.ui.render import figure
 from kinesuit.ui.render.backdrop import Backdrop
 from kinesuit.ui.render.camera import FIELD_OF_VIEW, MOST_LAG, OrbitCamera, View
-from kinesuit.ui.render.mesh import loft, sphere
 from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.theme import Colour
 from kinesuit.ui.widgets import Box, Point

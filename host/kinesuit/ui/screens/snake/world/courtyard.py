@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
+from kinesuit.motion.shape.mesh import Mesh
 from kinesuit.snake.arena import RADIUS
 from kinesuit.snake.game import direction
 from kinesuit.ui.render.camera import View
-from kinesuit.ui.render.mesh import Mesh
 from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.screens.snake.world import models
 from kinesuit.ui.screens.snake.world.animation import SPARK_SECONDS, Animation

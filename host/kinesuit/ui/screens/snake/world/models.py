@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kinesuit.motion import quaternion
-from kinesuit.ui.render import mesh
-from kinesuit.ui.render.mesh import Mesh
+from kinesuit.motion.shape import mesh
+from kinesuit.motion.shape.mesh import Mesh
 
 GREEN = (0.42, 0.92, 0.36)
 DARK_GREEN = (0.20, 0.72, 0.42)

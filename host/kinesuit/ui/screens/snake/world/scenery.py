@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
+from kinesuit.motion.shape import mesh
 from kinesuit.snake.arena import HALF_WIDTH
 from kinesuit.ui import shaders
-from kinesuit.ui.render import mesh
 from kinesuit.ui.render.camera import View
 from kinesuit.ui.render.renderer import SUN
 
