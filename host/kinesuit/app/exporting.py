@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,8 +20,6 @@ from kinesuit.observer import NOBODY, Observer
 from kinesuit.relay.opensim import write_mot
 
 MOST_RESAMPLED_FRAMES = 500_000
-
-_Frames = TypeVar("_Frames", Clip, Motion)
 
 
 def export(
@@ -47,7 +44,7 @@ def export(
         return len(columns["t"])
     if what:
         raise KinesuitError("--what is for a .csv.")
-    motion = _at_rate(load_motion(file), rate)
+    motion = _motion(file, rate)
     if height:
         motion = replace(motion, size=height / STANDARD_HEIGHT)
     if in_place:
@@ -62,7 +59,9 @@ def export(
 
 
 def _positions(file: Path, rate: float | None, observer: Observer) -> dict[str, Array]:
-    clip = _at_rate(bvh.read(file), rate)
+    clip = bvh.read(file)
+    if rate:
+        clip = Clip(clip.skeleton, 1 / rate, *_resampled(clip, rate))
     positions = np.concatenate([part.to_world()[1] for part in clip.in_parts()])
     if clip.skeleton.spellings:
         example = next(iter(clip.skeleton.spellings))
@@ -72,7 +71,7 @@ def _positions(file: Path, rate: float | None, observer: Observer) -> dict[str, 
 
 
 def _angles(file: Path, rate: float | None, observer: Observer) -> dict[str, Array]:
-    motion = _at_rate(load_motion(file), rate)
+    motion = _motion(file, rate)
     pieces = np.array_split(motion.rotations, len(motion) // FRAMES_AT_A_TIME + 1)
     parts = [{name: np.degrees(a) for name, a in angles.joint_angles(piece).items()} for piece in pieces]
     if inferred := angles.inferred_angles(motion.tracked):
@@ -80,15 +79,16 @@ def _angles(file: Path, rate: float | None, observer: Observer) -> dict[str, Arr
     return {"t": motion.times, **{name: np.concatenate([part[name] for part in parts]) for name in parts[0]}}
 
 
-def _at_rate(frames: _Frames, rate: float | None) -> _Frames:
-    """At its true speed, ending within half a frame of when it did."""
-    if not rate:
-        return frames
+def _motion(file: Path, rate: float | None) -> Motion:
+    motion = load_motion(file)
+    return Motion(1 / rate, *_resampled(motion, rate), motion.tracked, motion.size) if rate else motion
+
+
+def _resampled(frames: Clip | Motion, rate: float) -> tuple[Array, Array]:
+    """Rotations and places at its true speed, ending within half a frame of when it did."""
     if not frames.duration * rate < MOST_RESAMPLED_FRAMES:
         raise KinesuitError(f"{rate:g} frames a second would pass the limit of {MOST_RESAMPLED_FRAMES:,}.")
     times = np.arange(round(frames.duration * rate) + 1) / rate
     parts = map(frames.sample, np.array_split(times, math.ceil(len(times) / FRAMES_AT_A_TIME)))
     rotations, places = map(np.concatenate, zip(*parts, strict=True))
-    if isinstance(frames, Clip):
-        return replace(frames, frame_time=1 / rate, rotations=rotations, translations=places)
-    return replace(frames, frame_time=1 / rate, rotations=rotations, positions=places)
+    return rotations, places
