@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from codegen import c, definition, markdown, micropython, python, vectors
+from codegen import c, definition, javascript, markdown, micropython, python, vectors
 
 ROOT = Path(__file__).resolve().parents[1]
 EMITTERS = {
     "protocol/kinesuit_messages.h": c.emit,
+    "protocol/kinesuit_messages.mjs": javascript.emit,
     "protocol/messages.md": markdown.emit,
     "protocol/vectors.json": vectors.emit,
     "host/kinesuit/link/wire/messages.py": python.emit,

@@ -14,6 +14,7 @@ _PROGRAM_PACKAGES = {
     "g++": "g++",
     "arm-none-eabi-g++": "gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib",
     "qemu-system-arm": "qemu-system-arm",
+    "node": "nodejs",
     "Xvfb": "xvfb xauth",
     "xdotool": "xdotool",
     "fc-list": "fontconfig fonts-dejavu-core",
