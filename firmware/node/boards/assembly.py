@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from radios.bridge import Bridge
     from radios.radio import Radio
 
+_RESERVE_BYTES = 2048  # for storing, and for loading a module
 _THRIFT = 8  # a sensor that is plugged in is then found within 1.3 s
 
 # SDA and SCL.
@@ -30,6 +31,7 @@ def assemble(board: Microcontroller, feed_watchdog: "Callable[[], None]") -> "No
         from radios.bridge import Bridge
 
         return Bridge(board, board.console, _open_radio(config))
+    board.reserve_bytes = _RESERVE_BYTES
     if config.radio != "usb":
         from radios.line import Line
 

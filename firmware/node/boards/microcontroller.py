@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _ESP32_HERTZ = 240_000_000
 # While it is on the air and nobody has spoken on USB, only one frame in these goes there too.
 _FRAMES_A_BECKON = 8
-_RESERVE_BYTES = 2048
 _KINDS = {
     "ESP32": messages.BOARD_ESP32,
     "ESP32D2WD": messages.BOARD_ESP32,
@@ -45,7 +44,8 @@ class Microcontroller(FileBoard):
         self.line: Line | None = None
         self.cell: Battery | None = None
         self._unwritten = 0
-        self._reserve: bytes | None = None
+        self.reserve_bytes = 0
+        self._reserve: bytearray | None = None
         self.now_us = ticks_us  # type: ignore[method-assign, assignment]
         self.console = Console(self.now_us, has_uart=self.kind != messages.BOARD_PICO2W)
 
@@ -66,9 +66,9 @@ class Microcontroller(FileBoard):
             self._reserve = None
         elif self._reserve is None:
             try:
-                self._reserve = bytes(_RESERVE_BYTES)
+                self._reserve = bytearray(self.reserve_bytes)
             except MemoryError:
-                self._reserve = b""
+                self._reserve = bytearray()
         return data
 
     def write(self, frame: bytes) -> int:
