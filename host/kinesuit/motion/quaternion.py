@@ -17,15 +17,20 @@ _CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
 
 
 def _pairs(a: ArrayLike, b: ArrayLike) -> Array:
-    outer = np.asarray(a, float)[..., :, None] * np.asarray(b, float)[..., None, :]
-    return np.reshape(outer, (*outer.shape[:-2], 16))
+    outer: Array = np.asarray(a, float)[..., :, None] * np.asarray(b, float)[..., None, :]
+    return outer.reshape((*outer.shape[:-2], 16))
 
 
 def multiply(first: ArrayLike, *rest: ArrayLike) -> Array:
     """The product from left to right, so the last rotation is applied first."""
     product = np.asarray(first, float)
-    for factor in rest:
-        product = _pairs(product, factor) @ _PRODUCT
+    for factor in map(np.asarray, rest):
+        if product.ndim == factor.ndim == 1:  # plain floats are quicker still for one pair
+            (a, b, c, d), (w, x, y, z) = product.tolist(), factor.tolist()
+            real, i = a * w - b * x - c * y - d * z, a * x + b * w + c * z - d * y
+            product = np.array((real, i, a * y - b * z + c * w + d * x, a * z + b * y - c * x + d * w))
+        else:
+            product = _pairs(product, factor) @ _PRODUCT
     return product
 
 

@@ -17,12 +17,34 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 LINE_SPACING = 1.25
 
 _QUAD = struct.Struct("14f")
+_AROUND = np.linspace(0, 1j * math.tau, 48)
 _FILLED = 1e6
 _NO_GLYPH = (-1, -1)
 
 
 def _opaque_unless_stated(colour: Colour) -> Colour:
     return (*colour, 1.0)[:4]
+
+
+@lru_cache(1024)
+def _rounded_box(box: Box, colour: Colour, corner: float, outline: float, scale: float) -> bytes:
+    """Most are the same from frame to frame, as is most text."""
+    x, y = box.centre
+    half_width, half_height = box.width * scale / 2, box.height * scale / 2
+    shape = 1, 0, min(corner * scale, half_width, half_height), outline * scale or _FILLED
+    rgba = _opaque_unless_stated(colour)
+    return _QUAD.pack(x * scale, y * scale, half_width, half_height, *shape, *_NO_GLYPH, *rgba)
+
+
+@lru_cache(1024)
+def _placed(
+    text: str, at: Point, pixels: int, align: float, bold: bool, limit: float, scale: float
+) -> tuple[str, int, int, float]:
+    """The text as it fits, its left edge, its baseline and its width, in pixels."""
+    text = glyphs.shorten(text, pixels, bold, limit * scale)
+    width = glyphs.width(text, pixels, bold)
+    baseline = round(at[1] * scale + pixels * glyphs.CAPITAL_HEIGHT / 2)
+    return text, round(at[0] * scale - width * align), baseline, width
 
 
 class Hud:
@@ -52,14 +74,7 @@ class Hud:
         self, box: Box, colour: Colour = theme.PANEL, corner: float = theme.CORNER, outline: float = 0
     ) -> None:
         """A rounded box: filled, or an outline of that width."""
-        scale = self.scale
-        x, y = box.centre
-        half_width, half_height = box.width * scale / 2, box.height * scale / 2
-        shape = 1, 0, min(corner * scale, half_width, half_height), outline * scale or _FILLED
-        rgba = _opaque_unless_stated(colour)
-        self._queue.append(
-            _QUAD.pack(x * scale, y * scale, half_width, half_height, *shape, *_NO_GLYPH, *rgba)
-        )
+        self._queue.append(_rounded_box(box, colour, corner, outline, self.scale))
 
     def disc(self, centre: Point, radius: float, colour: Colour, outline: float = 0) -> None:
         self.panel(Box(*centre, 0, 0).inset(-radius), colour, radius, outline)
@@ -87,8 +102,8 @@ class Hud:
         width = radius / 4
         self.disc(centre, radius + width / 2, theme.CONTROL, outline=width)
         if share > 0:
-            angles = np.linspace(0, math.tau * min(share, 1), 48)
-            self.line(np.column_stack([np.sin(angles), -np.cos(angles)]) * radius + centre, colour, width)
+            arc = -1j * radius * np.exp(_AROUND * min(share, 1)) + complex(*centre)
+            self.line(arc.view(float), colour, width)
 
     def text(
         self,
@@ -103,10 +118,7 @@ class Hud:
     ) -> float:
         """One line, centred on the height of `at` and cut short at `limit`. Returns its width."""
         pixels = self._pixels(size)
-        text = glyphs.shorten(text, pixels, bold, limit * self.scale)
-        width = glyphs.width(text, pixels, bold)
-        x = round(at[0] * self.scale - width * align)
-        baseline = round(at[1] * self.scale + pixels * glyphs.CAPITAL_HEIGHT / 2)
+        text, x, baseline, width = _placed(text, at, pixels, align, bold, limit, self.scale)
         self._queue_text(text, x, baseline, pixels, bold, colour)
         return width / self.scale
 

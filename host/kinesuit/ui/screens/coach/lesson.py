@@ -14,7 +14,7 @@ from kinesuit.ui.audio import sound, voice
 from kinesuit.ui.screen import LiveScreen
 from kinesuit.ui.screens.coach import panels
 from kinesuit.ui.screens.coach.playback import PlaybackScreen
-from kinesuit.ui.screens.coach.stage import Stage
+from kinesuit.ui.screens.coach.stage import REMEMBERED, Stage
 from kinesuit.ui.screens.coach.summary import SummaryScreen
 from kinesuit.ui.widgets import CENTRE, Box, Hud
 from kinesuit.ui.window import Window
@@ -28,8 +28,8 @@ _CHIMES = {
 }
 _MODES = {Phase.CALIBRATE: "Calibrate", Phase.WATCH: "Watch"}
 _LONGEST_FRAME, _LONGEST_STALL = 0.9, 5.0
-_pose_at = lru_cache(maxsize=1)(Motion.pose_at)
-"""The expert is still for much of a lesson, and the stage does not pose them again while they are."""
+_pose_at = lru_cache(REMEMBERED)(Motion.pose_at)
+"""The expert repeats one movement, so each sixtieth of a second of it is posed once."""
 
 
 class LessonScreen(LiveScreen):
@@ -52,7 +52,7 @@ class LessonScreen(LiveScreen):
         lesson = self.lesson
         self._hear(lesson.advance(self.feed.update))
         self._session.onlooker(lesson)
-        self._expert = _pose_at(lesson.exercise.motion, lesson.expert_time)
+        self._expert = _pose_at(lesson.exercise.motion, round(lesson.expert_time * 60) / 60)
         self._stage.follow(self._expert, self.feed.pose, elapsed)
         if lesson.phase is Phase.DONE:
             self._finish(play_back=True)

@@ -22,6 +22,9 @@ from kinesuit.ui.render.scene import Scene
 from kinesuit.ui.widgets import Box
 from kinesuit.ui.window import Window
 
+REMEMBERED = 600
+"""Poses of the expert's."""
+
 _MOST_TURN = math.radians(58)
 _FOLLOW_SECONDS = 0.8
 _LABEL_ROOM = 44
@@ -66,7 +69,7 @@ def _moved(pose: Pose, turn: float, shift: complex) -> Pose:
     return Pose(pose.time, quaternion.multiply(yaw, pose.rotations), position, pose.tracked)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(REMEMBERED)
 def _posed_expert(model: figure.DrawnFigure, pose: Pose, turn: float, shift: complex) -> tuple[Pose, Scene]:
     pose, scene = _moved(pose, turn, shift), Scene()
     model.add_to(scene, pose, _EXPERT_PAINT)
