@@ -36,13 +36,18 @@ def set_up(
     origin = None
     with suppress(KinesuitError):
         origin = source.find()
-    if not (origin and origin.keeps_calibration):
+    if not (origin and (origin.keeps_calibration or origin.placed_by_host)):
         raise KinesuitError(
             f"Set-up needs a real board, since it stores its results there, and {source.name!r} is not one. "
-            "Leave --source out, or give a port such as /dev/ttyACM0 or COM3."
+            "Leave --source out, or give a port such as /dev/ttyACM0 or COM3, or slimevr for trackers."
         )
+    kind = Setup
+    if origin.placed_by_host:
+        from kinesuit.fitting.trackers import TrackerSetup
+
+        kind = TrackerSetup
     with origin.open_link() as link:
-        setup = Setup(link, narrator)
+        setup = kind(link, narrator)
         count = len(setup.sensors)
         narrator.say(f"Found {count} sensor{'s' * (count != 1)}. Stopping keeps the finished steps.")
         if "gyro" in steps:

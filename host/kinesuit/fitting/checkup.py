@@ -76,13 +76,14 @@ class Checkup:
             return ["is not answering; check its cable and its address pin"]
         advice = [_REMEDIES.get(fault) or _advice_on(fault) for fault in sorted(health.faults)]
         if health.sensor.startswith("sensor_"):
-            advice.append("has no segment; run `kinesuit setup place`")
+            source = " --source slimevr" * (health.chip in ("slimevr", "owotrack"))
+            advice.append(f"has no segment; run `kinesuit setup place{source}`")
         if health.lowered_rate:
             advice.append(
                 f"is on an overloaded node, which has slowed to {health.lowered_rate:.0f} reports a second; "
                 "ask for a lower `--rate`, or give it fewer sensors"
             )
-        if 0 < health.rate < _SLOW_RATE:
+        if 0 < health.rate < _SLOW_RATE and health.chip != "slimevr":  # which sends less when it is still
             advice.append("is too slow for jumps and quick movements")
         if (noise := self.noise(health)) and (noise[0] > _NOISY_GYRO or noise[1] > _NOISY_ACCEL):
             advice.append("is noisy, if it is lying still; look for vibration or a poor supply")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from kinesuit.errors import KinesuitError
 from kinesuit.fitting.checkup import Checkup
-from kinesuit.link.events import Health
+from kinesuit.link.events import Battery, Health
 from kinesuit.link.link import Link
 from kinesuit.link.wire import messages
 from kinesuit.link.wire.interpreter import name_of
@@ -47,7 +47,7 @@ class Doctor:
         state = link.fault or ("losing frames" if checkup.losing_frames else "sound")
         facts = [f"Link: {state}; {link.bad_frames} frames damaged, {link.lost_frames} lost.", *_boards(link)]
         cells = [(health.sensor, health.battery) for health in sensors if health.present]
-        if charges := [f"{name} {cell.charge:.0%} ({cell.volts:.2f} V)" for name, cell in cells if cell]:
+        if charges := [f"{name} {_charge(cell)}" for name, cell in cells if cell]:
             facts.append(f"Battery: {', '.join(charges)}.")
         return Diagnosis([self._row(health) for health in sensors], facts, advice)
 
@@ -55,7 +55,8 @@ class Doctor:
         if noise := self._checkup.noise(health):
             noises = f"{math.degrees(noise[0]):.2f} °/s", f"{noise[1]:.3f} m/s²"
         else:
-            noises = "moving" if health.present else "", ""
+            # Only boards send the samples that noise is measured on.
+            noises = "moving" if health.present and self.link.devices() else "", ""
         faults = (
             sorted(health.faults) if health.present else ["no driver" if health.unsupported else "absent"]
         )
@@ -67,6 +68,11 @@ class Doctor:
             *noises,
             ", ".join(faults).replace("_", " ") or NO_FAULT,
         )
+
+
+def _charge(battery: Battery) -> str:
+    """A phone does not give its voltage."""
+    return f"{battery.charge:.0%}" + f" ({battery.volts:.2f} V)" * bool(battery.volts)
 
 
 def _boards(link: Link) -> list[str]:

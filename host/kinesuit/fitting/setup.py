@@ -9,7 +9,7 @@ from kinesuit.errors import KinesuitError
 from kinesuit.fitting.chip_errors import AccelSurvey, FieldSurvey, Survey
 from kinesuit.fitting.shake import ShakeFinder, asking_order
 from kinesuit.fitting.stored_calibration import change_calibration
-from kinesuit.link.events import RawSample
+from kinesuit.link.events import Event, RawSample
 from kinesuit.link.link import Link
 from kinesuit.link.segments import Segment
 from kinesuit.link.settings import RAW_FOR_SETUP
@@ -95,11 +95,7 @@ class Setup:
         self._survey(sensors, FieldSurvey, "Magnetometer axes, and hard and soft iron")
 
     def assign(self, segments: Sequence[Segment]) -> None:
-        unplaced = self.sensors
-        if len(segments) > len(unplaced):
-            raise KinesuitError(
-                f"{len(segments)} segments were named, but there are only {len(unplaced)} sensors."
-            )
+        unplaced = self._enough_for(segments)
         self._narrator.wait_until_ready("Placing: strap the sensors on, and stand still.")
         # A sensor that is not placed now, even an unplugged one, keeps its segment unless another takes it.
         taken = self._link.sensors().keys() & {*segments}
@@ -111,6 +107,14 @@ class Setup:
         for (device, number), place in places.items():
             device.command(messages.Configure, Setting.SEGMENT, number, place)
         self._store("Where each sensor is worn")
+
+    def _enough_for(self, segments: Sequence[Segment]) -> list[str]:
+        sensors = self.sensors
+        if len(segments) > len(sensors):
+            raise KinesuitError(
+                f"{len(segments)} segments were named, but there are only {len(sensors)} sensors."
+            )
+        return sensors
 
     def _find_shaken(self, segment: Segment, candidates: list[str]) -> str:
         finder, asked, advised = ShakeFinder(candidates), False, False
@@ -156,7 +160,7 @@ class Setup:
         start, heard = None, time.monotonic()
         while time.monotonic() - heard < _SILENT_SECONDS:
             self._narrator.keep_going()
-            samples = [event for event in self._link.events(0.1) if isinstance(event, RawSample)]
+            samples = self._readings(self._link.events(0.1))
             if samples:
                 start = samples[0].time if start is None else start
                 yield samples
@@ -164,6 +168,9 @@ class Setup:
                 if samples[-1].time - start > seconds:
                     return
         raise KinesuitError(self._link.fault or "The sensors have stopped sending.")
+
+    def _readings(self, events: Iterable[Event]) -> list[RawSample]:
+        return [event for event in events if isinstance(event, RawSample)]
 
     def _store(self, what: str) -> None:
         for device in self._link.devices():

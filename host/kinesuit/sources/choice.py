@@ -27,6 +27,7 @@ _RECORDING = r".*\.(csv|gz|txt|tsv|zip)"
 KINDS = (
     ("plug_in.PlugIn", r".+?\.py(:.*)?", "PLUG_IN.py[:ARGUMENT]"),
     ("boards.Boards", ANY_BOARD, "'board' or a board's port"),
+    ("trackers.SlimeTrackers", "slimevr(:.*)?", "'slimevr[:ADDRESS:PORT]', SlimeVR trackers and owoTrack"),
     ("simulated.SimulatedWearer", "simulated(:.*)?", "'simulated[:TROUBLE]'"),
     (
         "simulated.RoamingWearer",
@@ -98,6 +99,8 @@ class Origin(ABC):
     has_sensors = False
     keeps_calibration = False
     """Its sensors' own errors are stored with them, and can be read and changed."""
+    placed_by_host = False
+    """Its sensors are trackers, whose places on the body are kept on this computer."""
     title = ""
     """What goes before the file's name on screen."""
     bvh: Path | None = None

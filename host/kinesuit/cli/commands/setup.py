@@ -20,14 +20,16 @@ def _segments(text: str) -> list[Segment]:
 
 @click.command("setup")
 @click.argument("steps", nargs=-1, type=one_of(*_STEPS))
-@click.option("--source", metavar="PORT", help="[default: every board that is found]")
+@click.option(
+    "--source", metavar="PORT", help="Or slimevr, for trackers.  [default: every board that is found]"
+)
 @click.option(
     "--segments", type=_segments, metavar="A,B,...", help="Where the sensors are worn.  [default: asked]"
 )
 def command(steps: tuple[str, ...], source: str | None, segments: list[Segment] | None) -> None:
     """Calibrate the sensors and place them on the body.
 
-    The results are stored on the boards. Name steps to do only those.
+    The results are stored on the boards, or for trackers on this computer. Name steps to do only those.
     """
     from kinesuit.cli.terminal.setup_narrator import TerminalNarrator
 

@@ -1,0 +1,1 @@
+"""SlimeVR trackers and owoTrack phones, which do their own fusion and send it over UDP."""
