@@ -145,6 +145,12 @@ def test_help_and_reading_a_board_load_nothing_heavy(module):
     assert loaded_by(f"import {module}") & {"arcade", "pyglet", "numpy"} == set()
 
 
+def test_help_loads_every_command_but_no_link_and_no_file_reader():
+    loaded = loaded_by("from kinesuit.cli import kinesuit; kinesuit(['--help'], standalone_mode=False)")
+    assert "kinesuit.cli.commands.simulate" in loaded
+    assert loaded & {"arcade", "numpy", "msgspec", "sqlite3", "kinesuit.link.link"} == set()
+
+
 @pytest.mark.parametrize(
     ("screen", "uses"),
     [

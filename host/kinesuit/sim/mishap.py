@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from kinesuit.errors import KinesuitError
-from kinesuit.formats.fields import as_key
 from kinesuit.link.segments import Segment
 
 KINDS = (
@@ -28,6 +27,8 @@ class Mishap(NamedTuple):
     @classmethod
     def named(cls, text: str) -> Self:
         """From text in `FORM`."""
+        from kinesuit.formats.fields import as_key  # it loads msgspec, which `--help` does without
+
         match = re.fullmatch(r"([^:]+)(?::([^:]+))?(?::(\d+(?:\.\d*)?))?(?::(\d+(?:\.\d*)?))?", text.strip())
         if not match or (kind := as_key(match[1]).replace("_", "-")) not in KINDS:
             raise KinesuitError(

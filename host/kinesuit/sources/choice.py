@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kinesuit.errors import KinesuitError
-from kinesuit.link.link import Link
 from kinesuit.link.settings import Settings
-from kinesuit.link.transports import looks_like_port
 from kinesuit.motion import STANDARD_HEIGHT
 from kinesuit.motion.ability import Ability, Limits, Start, ability_of
 from kinesuit.observer import NOBODY, Observer
 
 if TYPE_CHECKING:
+    from kinesuit.link.link import Link
     from kinesuit.motion.body import Calibration
     from kinesuit.sources.sensors import Sensors
     from kinesuit.sources.source import Actor, MotionSource, Mover, Update
@@ -69,6 +68,8 @@ class SourceChoice:
 
     def find(self, or_simulate: bool = False) -> "Origin":
         """Only screens simulate unasked, since they say so. Other output could pass for a real wearer's."""
+        from kinesuit.link.transports import looks_like_port
+
         name = self.name or ("simulated" if or_simulate and not self._a_board_answers() else ANY_BOARD)
         by_nature = ANY_BOARD if looks_like_port(name) else _RECORDING if Path(name).is_dir() else None
         for kind, names, _ in KINDS:
@@ -124,7 +125,7 @@ class Origin(ABC):
         with self.open(actor, ready) as source:
             yield from follow(source)
 
-    def open_link(self, **settings: str | int | None) -> Link:
+    def open_link(self, **settings: str | int | None) -> "Link":
         """The sensors themselves in real time, with no body model."""
         raise KinesuitError(f"{self.label} gives poses, and no sensors' readings.")
 
@@ -143,7 +144,7 @@ class SensorOrigin(Origin):
     """Whether there is firmware to take settings."""
 
     @abstractmethod
-    def open_link(self, **settings: str | int | None) -> Link:
+    def open_link(self, **settings: str | int | None) -> "Link":
         """`settings` overrule the user's."""
 
     def calibration(self) -> "Calibration | None":
@@ -166,5 +167,5 @@ class SensorOrigin(Origin):
         detector = str(self.choice.settings.get("detector") or "push")
         return LinkedSensors(self._open_head(head, detector), self.label, detector if self.settable else "")
 
-    def _open_head(self, head: "Mover | None", detector: str) -> Link:
+    def _open_head(self, head: "Mover | None", detector: str) -> "Link":
         return self.open_link(detector=detector)
