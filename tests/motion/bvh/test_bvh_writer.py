@@ -137,6 +137,29 @@ def test_a_sensor_that_joins_a_growing_take_late_is_marked_as_measured(path):
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.parametrize("steady_pieces", [0, 20])
+def test_a_flaky_sensor_never_makes_a_long_take_wait(path, monkeypatch, steady_pieces):
+    motion, reread, clip_of = tumbling(), [], bvh.reader.clip_of
+    sound, flaky = (
+        humanoid.clip_from_motion(replace(motion, tracked=frozenset(tracked)))[:10]
+        for tracked in ({"head", "trunk"}, {"head"})
+    )
+    monkeypatch.setattr(bvh.reader, "clip_of", lambda *args: reread.append(len(args[-1])) or clip_of(*args))
+    pieces = [sound] * 40 + [sound, flaky] * 5 + [flaky] * steady_pieces
+    with bvh.GrowingBvh(path) as file:
+        for piece in pieces:
+            reread.clear()
+            file.append(piece)
+            assert sum(reread) <= 100
+        cut_off = humanoid.load_motion(path)
+    assert len(cut_off.rotations) == 10 * len(pieces)
+    assert cut_off.tracked == ({"head"} if steady_pieces else {"head", "trunk"})
+    saved = humanoid.load_motion(path)
+    assert saved.tracked == {"head"}
+    assert degrees_apart(saved.rotations, np.tile(motion.rotations[:10], (len(pieces), 1, 1))).max() < 1e-3
+    assert list(path.parent.iterdir()) == [path]
+
+
 @pytest.mark.parametrize(("limit", "value"), [("MAX_MEGABYTES", 0.012), ("MAX_JOINT_FRAMES", 300)])
 def test_a_take_stops_growing_while_it_still_opens(path, monkeypatch, limit, value):
     monkeypatch.setattr(bvh.reader, limit, value)
