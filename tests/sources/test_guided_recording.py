@@ -109,10 +109,12 @@ def test_a_damaged_calibration_is_refused_by_name(tmp_path, old, new):
 def test_a_recording_with_an_uncalibrated_magnetometer_is_read_without_any(need, tmp_path):
     need("g++")
     suit = VirtualSuit(WORN, Imus(rate=50))
-    feed = troubled(suit.record(guided_movement(worn=WORN)).feed(), suit, [Mishap.named("uncalibrated")])
+    mishap = Mishap.named("uncalibrated:left_thigh")
+    feed = troubled(suit.record(guided_movement(worn=WORN)).feed(), suit, [mishap])
     write_recording(tmp_path / "raw.csv", samples_of(feed), magnetometer=True)
     *_, last = SourceChoice(str(tmp_path / "raw.csv"), "hub", observer=(told := Told())).find().updates()
-    assert "magnetometers are left out" in told.lines[0]
+    assert "every magnetometer is left out" in told.lines[0]
+    assert "at the left thigh sensor," in told.lines[0]
     assert [health.magnetometer for health in last.sensors] == [False, False]
 
 

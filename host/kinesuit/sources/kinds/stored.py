@@ -1,6 +1,7 @@
 """What files of sensors' data share. Unlike a live suit, they are calibrated by looking ahead."""
 
 import itertools
+import math
 from abc import abstractmethod
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -9,7 +10,9 @@ from dataclasses import replace
 from kinesuit.errors import naming
 from kinesuit.link.events import Event, Health, RawSample
 from kinesuit.link.link import Link
+from kinesuit.link.segments import Segment
 from kinesuit.motion.body import Calibration, calibrate_recording
+from kinesuit.motion.body.parts import SEGMENT_NAMED, name_sensors
 from kinesuit.sources.choice import SensorOrigin
 from kinesuit.sources.kept_calibration import kept_with
 from kinesuit.sources.source import Actor, Update, follow
@@ -19,10 +22,8 @@ LOOK_AHEAD_SECONDS = 120
 """How much of a recording is run through first, to find which way each sensor faces."""
 _BATCH_EVENTS = 10
 _STARTING_SECONDS = 0.25
-_NO_COMPASSES = (
-    "The magnetometers are left out, since the field is uneven: steel was near, "
-    "or they need `kinesuit setup magnetometer`."
-)
+_SAME_PLACE_SECONDS = 3.0
+"""Sensors that find the field unfit this soon after the first are named with it."""
 
 
 class StoredSensors(SensorOrigin):
@@ -57,21 +58,34 @@ class StoredSensors(SensorOrigin):
         try:
             with naming(self.path.name):
                 return calibrate_recording(opening, choice.pose, choice.window, kept), events
-        except _UnfitFieldError:
-            choice.observer.tell(_NO_COMPASSES)
+        except _UnfitFieldError as unfit:
+            choice.observer.tell(str(unfit))
         self.choice = replace(choice, settings={**choice.settings, "magnetometer": False})
         return self._calibrated()
 
 
 class _UnfitFieldError(Exception):
-    pass
+    def __init__(self, time: float, segments: set[Segment]) -> None:
+        super().__init__(
+            f"From {time:.0f} s the magnetic field is too uneven to steer by at the "
+            f"{name_sensors(segments)}, so every magnetometer is left out and the joints hold the headings "
+            "together. That is usual indoors. If it also happens far from steel, run "
+            "`kinesuit setup magnetometer`."
+        )
 
 
 def _while_fields_fit(events: Iterable[Event]) -> Iterator[Event]:
+    since = math.inf
+    unfit: set[Segment] = set()
     for event in events:
-        if isinstance(event, Health) and "field_unfit" in event.faults:
-            raise _UnfitFieldError
+        if isinstance(event, Health) and "field_unfit" in event.faults and event.sensor in SEGMENT_NAMED:
+            since = min(since, event.time)
+            unfit.add(SEGMENT_NAMED[event.sensor])
+        if event.time > since + _SAME_PLACE_SECONDS:
+            break
         yield event
+    if unfit:
+        raise _UnfitFieldError(since, unfit)
 
 
 class _Batches(Link):
