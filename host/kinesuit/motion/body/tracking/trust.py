@@ -18,6 +18,7 @@ from kinesuit.motion.body import troubles
 from kinesuit.motion.body.parts import ARMS, neighbours, steadiest
 from kinesuit.motion.body.tracking import joint_limits
 from kinesuit.motion.body.tracking.joint_limits import JointLimits
+from kinesuit.motion.body.tracking.loose_joints import LooseJoints
 from kinesuit.motion.quaternion import Array
 
 _KNEE_PARTNER = {a: b for side in Side for a, b in (LIMBS[side, "leg"][:2], LIMBS[side, "leg"][1::-1])}
@@ -63,7 +64,7 @@ class Trust:
         self._lasting: dict[Segment, str] = {}
         """What only a new calibration mends."""
         self._compass: set[Segment] = set()
-        self._limits = JointLimits()
+        self._limits, self._loose = JointLimits(), LooseJoints()
         self.kinds: dict[Segment, str] = {}
         """Each troubled sensor's worst trouble."""
         self.doubted: frozenset[Segment] = frozenset()
@@ -102,6 +103,7 @@ class Trust:
             else:
                 self._lasting[segment] = kind
         working = heard - self._broken.keys()
+        self._loose.look(axes, working.difference(self._adrift, self._slipped), seconds)
         mends = [*self._line_up(axes, working, believed, clock, seconds)]
         mends += self._refit(axes, working - self._adrift.keys(), believed)
         self._publish()
@@ -109,7 +111,8 @@ class Trust:
 
     def _publish(self) -> None:
         adrift = {segment: state.kind for segment, state in self._adrift.items()}
-        sources = self._broken, adrift, dict.fromkeys(self._slipped, "slipped"), self._lasting
+        slipped = dict.fromkeys([*self._slipped, *self._loose.slipped], "slipped")
+        sources = self._broken, adrift, slipped, self._lasting
         self.kinds = {
             segment: troubles.worst(*(source.get(segment, "") for source in sources))
             for segment in set().union(*sources)
