@@ -8,11 +8,11 @@ For the same reason, none can be measured well enough to be allowed for.
 import math
 from collections.abc import Iterator
 
-from kinesuit.link.segments import LIMBS, Segment, Side
+from kinesuit.link.segments import Segment, both
 from kinesuit.motion.anatomy import INDEX
 from kinesuit.motion.quaternion import Array
 
-_ELBOWS = [(*LIMBS[side, "arm"][:2], outward) for side, outward in zip(Side, (-1, 1), strict=True)]
+_ELBOWS = list(zip(both("upper_arm"), both("forearm"), (-1, 1), strict=True))
 _BENT = math.sin(math.radians(40))
 _USUAL_WAY = math.radians(-20)
 """The way that an elbow seems to bend, outwards of straight ahead."""
