@@ -80,4 +80,4 @@ def _caution(text: str, occasions: list[tuple[str, date]]) -> Caution:
 
 
 def _times(count: int) -> str:
-    return "once" if count == 1 else f"{count:,} times"
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
