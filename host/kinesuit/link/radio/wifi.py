@@ -1,13 +1,11 @@
 """Listens for Wi-Fi nodes. The host only ever answers, so nothing is broadcast."""
 
-import errno
-import socket
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from kinesuit.errors import KinesuitError
+from kinesuit.link import udp
 from kinesuit.link.radio.node_config import Address
 from kinesuit.link.radio.switchboard import TICK_SECONDS, Switchboard
 from kinesuit.link.transports import Transport
@@ -23,19 +21,12 @@ class WifiListener:
         connected: Callable[[Transport], object],
         refused: Callable[[str], object],
     ) -> None:
-        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        try:
-            self._socket.bind(address)
-        except OSError as error:
-            self._socket.close()
-            remedy = (
-                "Is Kinesuit already running?"
-                if error.errno == errno.EADDRINUSE
-                else "Join their network with that address, or flash them again with the new one."
-            )
-            raise KinesuitError(
-                f"Cannot listen for Wi-Fi nodes at {address[0]}:{address[1]}: {error.strerror}. {remedy}"
-            ) from error
+        self._socket = udp.listen(
+            address,
+            "Wi-Fi nodes",
+            if_taken="Is Kinesuit already running?",
+            otherwise="Join their network with that address, or flash them again with the new one.",
+        )
         self._socket.settimeout(TICK_SECONDS)
         self._switchboard = Switchboard(key, self._send, connected, refused)
         self._closing = False

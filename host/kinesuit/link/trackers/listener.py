@@ -1,12 +1,10 @@
 """Listens for trackers. The host only ever answers, so nothing is broadcast."""
 
-import errno
-import socket
 import threading
 import time
 from contextlib import suppress
 
-from kinesuit.errors import KinesuitError
+from kinesuit.link import udp
 from kinesuit.link.events import Vector
 from kinesuit.link.link import Link
 from kinesuit.link.trackers.flock import Address, Flock
@@ -22,19 +20,12 @@ class TrackerLink(Link):
     def __init__(self, address: Address) -> None:
         super().__init__()
         self._flock = Flock(load_places(), self._send)
-        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        try:
-            self._socket.bind(address)
-        except OSError as error:
-            self._socket.close()
-            remedy = (
-                "Close SlimeVR's server, or the other Kinesuit."
-                if error.errno == errno.EADDRINUSE
-                else "Give one of this computer's own addresses, and a port above 1023."
-            )
-            raise KinesuitError(
-                f"Cannot listen for trackers at {address[0]}:{address[1]}: {error.strerror}. {remedy}"
-            ) from error
+        self._socket = udp.listen(
+            address,
+            "trackers",
+            if_taken="Close SlimeVR's server, or the other Kinesuit.",
+            otherwise="Give one of this computer's own addresses, and a port above 1023.",
+        )
         self.address: Address = self._socket.getsockname()
         self._lock = threading.Lock()
         self._closing = False
