@@ -4,7 +4,7 @@ import pytest
 
 from kinesuit.app.snake_options import keeping_changes, read_options, stored_options
 from kinesuit.cli.terminal.observer import TERMINAL
-from kinesuit.snake.options import Options, Steering, Viewpoint
+from kinesuit.snake.options import GameMode, Options, Steering, Viewpoint
 
 SAMPLE = Path(__file__).parents[1] / "released" / "snake-options-v1.toml"
 IN_SAMPLE = Options(Viewpoint.STEREO, Steering.GAZE, 61, 142, "cardboard-2014", sound=False)
@@ -17,6 +17,12 @@ def change(options, **changes):
 
 def test_the_released_file_opens():
     assert read_options(SAMPLE) == IN_SAMPLE
+
+
+def test_the_chosen_game_is_kept():
+    assert read_options(SAMPLE.with_name("snake-options-v2.toml")).game is GameMode.NO_JUMP
+    change(stored_options(), game=GameMode.PLAIN)
+    assert stored_options().game is GameMode.PLAIN
 
 
 def test_what_is_chosen_in_the_game_is_there_next_time():
@@ -38,7 +44,7 @@ def test_a_file_as_notepad_saves_it(home):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("format = 2", "newer"), ("eye_distance = 6", "50 to 80"), ("lens = 1", "flat"), ("view =", "TOML")],
+    [("format = 3", "newer"), ("eye_distance = 6", "50 to 80"), ("lens = 1", "flat"), ("view =", "TOML")],
 )
 def test_a_file_that_cannot_be_read_is_named_and_left_alone(home, capsys, text, cause):
     (home / "snake.toml").write_text(text)

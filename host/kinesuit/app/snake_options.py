@@ -15,11 +15,20 @@ from kinesuit.formats.files import write_file
 from kinesuit.formats.toml_file import read_toml
 from kinesuit.formats.toml_writer import as_toml
 from kinesuit.observer import NOBODY, Observer
-from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
+from kinesuit.snake.options import (
+    EYE_DISTANCES,
+    LENSES,
+    SCREEN_WIDTHS,
+    GameMode,
+    Options,
+    Steering,
+    Viewpoint,
+)
 
-FORMAT = 1
+FORMAT = 2
 
-_KEPT = ("view", "steering", "eye_distance", "screen_width", "lens", "sound")
+_UNCHOSEN = "automatic"
+_KEPT = ("view", "steering", "eye_distance", "screen_width", "lens", "game", "sound")
 
 
 class _Stored(Struct):
@@ -29,6 +38,7 @@ class _Stored(Struct):
     eye_distance: Annotated[float, number(EYE_DISTANCES[0], EYE_DISTANCES[-1])] = Options.eye_distance
     screen_width: Annotated[float, number(SCREEN_WIDTHS[0], SCREEN_WIDTHS[-1])] = Options.screen_width
     lens: Annotated[str, one_of(LENSES)] = Options.lens
+    game: Annotated[str, one_of([*GameMode, _UNCHOSEN])] = _UNCHOSEN
     sound: Annotated[str, one_of(["on", "off"])] = "on"
 
 
@@ -63,12 +73,14 @@ def read_options(path: Path) -> Options:
     with naming(path):
         stored = checked(read_toml(path), _Stored)
     millimetres = round(stored.eye_distance), round(stored.screen_width)
-    return Options(stored.view, stored.steering, *millimetres, stored.lens, sound=stored.sound == "on")
+    game = None if stored.game == _UNCHOSEN else GameMode(stored.game)
+    return Options(stored.view, stored.steering, *millimetres, stored.lens, game, sound=stored.sound == "on")
 
 
 def _write(options: Options) -> None:
     values = {"format": FORMAT} | {name: getattr(options, name) for name in _KEPT}
-    text = as_toml(_path(), values | {"sound": "on" if options.sound else "off"}, {})
+    words = {"game": options.game or _UNCHOSEN, "sound": "on" if options.sound else "off"}
+    text = as_toml(_path(), values | words, {})
     write_file(_path(), text, keep_earlier=False)
 
 

@@ -6,10 +6,12 @@ import numpy as np
 
 from kinesuit.snake import arena
 from kinesuit.snake.game import STEP, Game, GameCue, direction, wrapped
+from kinesuit.snake.options import GameMode
 from kinesuit.snake.steering import FULL_RATE
 
 _EAGERNESS = 3.5  # rad/s of turn for each radian off course
 _LOOK_AHEAD_SECONDS = 0.55
+_AIM = 0.6  # m
 
 
 def wanted_rate(game: Game) -> float:
@@ -26,7 +28,14 @@ def wants_jump(game: Game) -> bool:
     head = game.trail.head
     ahead = head[:2] + direction(game.heading) * game.speed * _LOOK_AHEAD_SECONDS
     in_the_way = bool((arena.body_near(game.trail, ahead, arena.RADIUS)[:, 2] < arena.CLEARANCE).any())
-    return not game.airborne and (in_the_way or (game.warning and game.obstacle == "tail"))
+    at_hurdle = game.workout.hurdle is not None and game.workout.hurdle.distance(ahead) < 0
+    under_apple = game.apple is not None and game.apple[2] > 0 and math.dist(game.apple[:2], ahead) < _AIM
+    stuck = game.warning and game.obstacle != "wall"
+    return (
+        game.mode is not GameMode.NO_JUMP
+        and not game.airborne
+        and (in_the_way or at_hurdle or under_apple or stuck)
+    )
 
 
 def play_until(game: Game, time: float) -> list[GameCue]:

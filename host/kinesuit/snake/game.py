@@ -8,7 +8,9 @@ import numpy as np
 
 from kinesuit.motion.quaternion import Array
 from kinesuit.snake import arena
+from kinesuit.snake.options import GameMode
 from kinesuit.snake.trail import ENTRIES_A_LINK, ENTRY_SPACING, Trail
+from kinesuit.snake.workout import Workout
 
 STEP = 0.01
 FIRST_LINKS = 10
@@ -18,6 +20,7 @@ TOP_LEVEL = 10
 POINTS_AN_APPLE = 10
 """Times the level."""
 POINTS_A_LEAP = 25
+POINTS_A_MARK = 15
 FASTEST_TURN = 5.0  # rad/s
 JUMP_SECONDS = 0.9
 JUMP_HEIGHT = 1.7
@@ -43,6 +46,10 @@ class GameCue(Enum):
     JUMPED = auto()
     CAME_DOWN = auto()
     CLEARED_TAIL = auto()
+    CLEARED_HURDLE = auto()
+    REACHED_MARK = auto()
+    RESTED = auto()
+    RESUMED = auto()
     WARNED = auto()
     LOST = auto()
     PAUSED = auto()
@@ -60,14 +67,15 @@ def wrapped(angle: float) -> float:
 
 
 class Game:
-    def __init__(self, seed: int, trail: Trail | None = None) -> None:
+    def __init__(self, seed: int, trail: Trail | None = None, mode: GameMode = GameMode.PLAIN) -> None:
+        self.mode, self.workout = mode, Workout()
         straight = np.arange(FIRST_LINKS * ENTRIES_A_LINK)[:, None] * (0, -ENTRY_SPACING, 0)
         self.trail = trail or Trail(straight - (0, arena.HALF_WIDTH / 2, 0))
         self.heading = 0.0
         """Radians clockwise from north."""
-        self.steps = self.score = self.apples = self.leaps = 0
+        self.steps = self.score = self.apples = self.leaps = self.jumps = 0
         self.obstacle = ""
-        """What last blocked the way: `wall` or `tail`."""
+        """What last blocked the way: `wall`, `tail` or `hurdle`."""
         self.warning = self.lost = self.airborne = False
         self.pace = self.climb = 0.0
         """How fast the head last moved, and how fast upwards, in m/s."""
@@ -95,7 +103,10 @@ class Game:
         return min(self._blocked / self._by_level(*_PATIENCE), 1.0)
 
     def jump(self) -> None:
-        self._jump_kept = _JUMP_KEPT_SECONDS
+        if self.mode is not GameMode.NO_JUMP:
+            self._jump_kept = _JUMP_KEPT_SECONDS
+            self.jumps += 1
+            self.workout.took_off()
 
     def step(self, heading: float) -> list[GameCue]:
         """Turn towards `heading`, and advance."""
@@ -107,6 +118,8 @@ class Game:
         start, ahead, length = self.trail.head, direction(self.heading), self.speed * STEP
         body = arena.body_near(self.trail, start, arena.TOUCH + 2 * length)
         place, obstacle = arena.slide(start, ahead * length, body)
+        if self.workout.hurdle and self.workout.hurdle.holds_back(start, place):
+            obstacle = "hurdle"
         head = np.array([*place, start[2]])
         support = arena.support(head, body) if len(body) else 0.0
         self._over_tail |= self.airborne and support > 0 and obstacle != "wall"
@@ -114,7 +127,7 @@ class Game:
         self.pace = math.dist(head, start) / STEP
         self.trail.move(head)
         blocked = (place - start[:2]) @ ahead < _LEAST_PROGRESS * length
-        return cues + self._eat() + self._endure(obstacle if blocked else "")
+        return cues + self._eat() + self._work_out() + self._endure(obstacle if blocked else "")
 
     def _by_level(self, first: float, top: float) -> float:
         return first + (top - first) * (self.level - 1) / (TOP_LEVEL - 1)
@@ -147,8 +160,7 @@ class Game:
 
     def _eat(self) -> list[GameCue]:
         if self.apple is None:
-            self.apple = arena.free_spot(self.trail, self._chance)
-            return []
+            return self._place_apple()
         if math.dist(self.apple, self.trail.head) > _BITE:
             return []
         level = self.level
@@ -156,8 +168,26 @@ class Game:
         self.apples += 1
         self._leap_paid = False
         self.trail.grow(LINKS_AN_APPLE)
-        self.apple = arena.free_spot(self.trail, self._chance)
-        return [GameCue.ATE, GameCue.LEVELLED_UP] if self.level > level else [GameCue.ATE]
+        if self.apple[2] > 0:
+            self.workout.won()
+        cues = [GameCue.ATE, GameCue.LEVELLED_UP] if self.level > level else [GameCue.ATE]
+        return cues + self._place_apple()
+
+    def _place_apple(self) -> list[GameCue]:
+        self.apple, resting = arena.free_spot(self.trail, self._chance), self.workout.resting
+        if self.apple is not None and self.mode is GameMode.WORKOUT:
+            self.workout.guard(self.apple, self.trail.head, self.speed, self.time)
+        return [] if self.workout.resting == resting else [GameCue.RESUMED if resting else GameCue.RESTED]
+
+    def _work_out(self) -> list[GameCue]:
+        cues = []
+        if self.workout.hurdle and self.workout.hurdle.distance(self.trail.head) < 0:
+            self.workout.won()
+            cues.append(GameCue.CLEARED_HURDLE)
+        if self.workout.reached_mark():
+            self.score += POINTS_A_MARK
+            cues.append(GameCue.REACHED_MARK)
+        return cues
 
     def _endure(self, obstacle: str) -> list[GameCue]:
         self._blocked = max(self._blocked + (STEP if obstacle else -STEP), 0.0)

@@ -11,6 +11,15 @@ class Steering(StrEnum):
     """The snake goes where the player looks."""
 
 
+class GameMode(StrEnum):
+    WORKOUT = "workout"
+    """With hurdles, and apples in the air."""
+    PLAIN = "plain"
+    """The paper's game."""
+    NO_JUMP = "no-jump"
+    """A jump does nothing, so there is no reason to try one."""
+
+
 class Viewpoint(StrEnum):
     THIRD_PERSON = "third-person"
     FIRST_PERSON = "first-person"
@@ -34,6 +43,8 @@ class Options:
     eye_distance: int = 64
     screen_width: int = 130
     lens: str = "cardboard-2015"
+    game: GameMode | None = None
+    """With none chosen, it depends on the player."""
     seed: int | None = None
     """With none, every game is different."""
     sound: bool = True

@@ -119,6 +119,7 @@ class PlaySession:
                     self.game.jump()
             case Landing(height=height) if height is not None and self.phase is GamePhase.PLAYING:
                 self.height, self.best_height = height, max(self.best_height, height)
+                self.game.workout.landed(height)
                 self._cues.append(GameCue.MEASURED)
 
     def _choose_sensor(self, offered: str) -> None:

@@ -98,6 +98,7 @@ class Origin(ABC):
     stored = False
     """It comes from a file, so it starts again when opened again, and is nobody's effort here and now."""
     has_sensors = False
+    sees_jumps = True
     keeps_calibration = False
     """Its sensors' own errors are stored with them, and can be read and changed."""
     placed_by_host = False

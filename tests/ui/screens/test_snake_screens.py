@@ -11,7 +11,7 @@ from kinesuit.clinic.store import Store, StoreError
 from kinesuit.link.events import Health, Landing, RawSample, Takeoff
 from kinesuit.sim.virtual_head import VirtualHead
 from kinesuit.snake.game import GameCue
-from kinesuit.snake.options import LENSES, Options, Steering, Viewpoint
+from kinesuit.snake.options import LENSES, GameMode, Options, Steering, Viewpoint
 from kinesuit.snake.session import GamePhase
 from kinesuit.snake.steering import FULL_LOCK
 from kinesuit.sources.sensors import ENDED, Sensors
@@ -54,7 +54,13 @@ def heard(monkeypatch):
 @pytest.fixture
 def kit(window, heard):
     kit = SnakeKit(
-        window, Sitting(Told(), Options(seed=1), Scorebook(Store(), None, simulated=True), VirtualHead())
+        window,
+        Sitting(
+            Told(),
+            Options(game=GameMode.PLAIN, seed=1),
+            Scorebook(Store(), None, simulated=True),
+            VirtualHead(),
+        ),
     )
     window.open(TitleScreen(kit))
     wait(kit, 0.1)
@@ -165,6 +171,15 @@ def test_a_new_player_gets_a_table_of_their_own(kit, window, user):
     tables = {whose: [entry.score for entry in rows] for whose, rows in window.top.tables}
     assert tables == {"Mr Vamp": [20], "Everyone": [70, 20]}
     assert Scorebook(Store(), None, simulated=False).table(Steering.DESK, own=False) == []
+
+
+def test_the_game_is_chosen_on_the_title_and_has_its_own_scores(kit, window, user):
+    kit.scorebook.keep(70, Steering.DESK)
+    user.do("key", "Up", "Left", until=lambda: kit.options.game is GameMode.WORKOUT)
+    screen = playing(kit, 20)
+    lose(kit)
+    assert (kit.session.game.mode, screen.view.result.record) == (GameMode.WORKOUT, True)
+    assert [entry.score for entry in screen.view.table] == [20]
 
 
 def test_practice_plots_each_jump_and_chooses_the_detector(kit, window, user):

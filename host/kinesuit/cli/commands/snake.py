@@ -8,7 +8,15 @@ from kinesuit import app
 from kinesuit.cli.options.screen import Ending, launch, open_window, screen_options
 from kinesuit.cli.options.source import source_options
 from kinesuit.cli.options.values import one_of
-from kinesuit.snake.options import EYE_DISTANCES, LENSES, SCREEN_WIDTHS, Options, Steering, Viewpoint
+from kinesuit.snake.options import (
+    EYE_DISTANCES,
+    LENSES,
+    SCREEN_WIDTHS,
+    GameMode,
+    Options,
+    Steering,
+    Viewpoint,
+)
 from kinesuit.sources.choice import SourceChoice
 
 _Command = Callable[..., None]
@@ -22,6 +30,12 @@ def _millimetres(name: str, allowed: range, default: int, words: str) -> Callabl
 @click.command("snake")
 @click.option(
     "--player", metavar="NAME", help="Whose scores these are. A new name is added.  [default: Guest]"
+)
+@click.option(
+    "--game",
+    type=one_of(*map(str, GameMode)),
+    help="With hurdles and high apples, without them, or with no jumping at all.  "
+    "[at first: no-jump for a player with a programme, else workout]",
 )
 @click.option("--view", type=one_of(*map(str, Viewpoint)), help=f"[at first: {Options.view}]")
 @click.option(
@@ -46,6 +60,7 @@ def command(
     source: SourceChoice,
     ending: Ending,
     player: str | None,
+    game: str | None,
     view: str | None,
     steering: str | None,
     demo: bool | None,
@@ -62,5 +77,6 @@ def command(
     )
     options.choose_view(Viewpoint(view or options.view))
     options.steering = Steering(steering or options.steering)
+    options.game = GameMode(game) if game else options.game
     options.demonstration = ending.screenshot is not None if demo is None else demo
     launch("snake.title", open_window(ending), ending, source, app.snake.player_named(player), options)

@@ -19,7 +19,7 @@ _USUAL_ADDRESS = "0.0.0.0", 6969
 
 
 class SlimeTrackers(SensorOrigin):
-    settable = False
+    settable = sees_jumps = False
     placed_by_host = True
 
     @property

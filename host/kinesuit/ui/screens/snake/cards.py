@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kinesuit.app.snake import KeptScore
 from kinesuit.clinic.store import HighScore
+from kinesuit.snake.options import GameMode
 from kinesuit.snake.session import PlaySession
 from kinesuit.ui import theme
 from kinesuit.ui.theme import Colour
@@ -35,7 +36,7 @@ def waiting(hud: Hud, box: Box, title: str, session: PlaySession, action: str) -
 def summary(hud: Hud, box: Box, session: PlaySession, result: KeptScore, best: int) -> None:
     """It wants a height of 250."""
     game, middle = session.game, box.centre[0]
-    cause = "You ran into the wall" if game.obstacle == "wall" else "You ran into your tail"
+    cause = f"You ran into {'your' if game.obstacle == 'tail' else 'the'} {game.obstacle}"
     hud.text(cause, (middle, box.y + 6), colour=theme.DIM_TEXT, align=CENTRE)
     colour = theme.WARNING if result.record else theme.TEXT
     hud.centred(f"{game.score:,}", (middle, box.y + 80), 96, colour)
@@ -49,9 +50,12 @@ def summary(hud: Hud, box: Box, session: PlaySession, result: KeptScore, best: i
     figures = {
         "Apples": str(game.apples),
         "Level": str(game.level),
-        "Tail leaps": str(game.leaps),
-        "Best jump": centimetres(session.best_height or None),
     }
+    if game.mode is not GameMode.NO_JUMP:
+        figures |= (
+            {"Jumps": str(game.jumps)} if game.mode is GameMode.WORKOUT else {"Tail leaps": str(game.leaps)}
+        )
+        figures["Best jump"] = centimetres(session.best_height or None)
     for column, (name, value) in zip(box.columns(len(figures)), figures.items(), strict=True):
         hud.centred(value, (column.centre[0], box.y + 200), 30)
         hud.text(name, (column.centre[0], box.y + 232), theme.SMALL, theme.DIM_TEXT, align=CENTRE)

@@ -8,6 +8,7 @@ import numpy as np
 from kinesuit.snake import steering
 from kinesuit.snake.arena import HALF_WIDTH
 from kinesuit.snake.game import APPLES_A_LEVEL, TOP_LEVEL, Game, direction, wrapped
+from kinesuit.snake.options import GameMode
 from kinesuit.ui import theme
 from kinesuit.ui.screens.snake.world import models
 from kinesuit.ui.screens.snake.world.animation import Animation
@@ -63,6 +64,9 @@ def radar(hud: Hud, box: Box, animation: Animation) -> None:
     hud.line(walls @ turn + centre, theme.ACCENT)
     body = np.vstack([animation.head, animation.links[:: 1 + len(animation.links) // _MAP_POINTS]])
     points = body[:, :2] @ turn + centre
+    if hurdle := animation.game.workout.hurdle:
+        ends = np.insert([[-HALF_WIDTH], [HALF_WIDTH]], hurdle.axis, hurdle.at, axis=1)
+        hud.line(ends @ turn + centre, models.GOLD)
     hud.line(points, models.GREEN, 3)
     hud.disc(tuple(points[0]), 4, theme.TEXT)
     if animation.game.apple is not None:
@@ -97,8 +101,9 @@ def steering_gauge(hud: Hud, box: Box, turn: float) -> None:
 def warning(hud: Hud, box: Box, game: Game) -> None:
     """It wants 440 × 112. The bar is the time left."""
     hud.panel(box, theme.FAULT)
-    words = "Wall! Turn away" if game.obstacle == "wall" else "Tail! Jump or turn"
-    hud.centred(words, (box.centre[0], box.y + 42), 42, theme.INK)
+    jumpable = game.obstacle != "wall" and game.mode is not GameMode.NO_JUMP
+    words = f"{game.obstacle.capitalize()}! {'Jump or turn' if jumpable else 'Turn away'}"
+    hud.centred(words, (box.centre[0], box.y + 42), 42, theme.INK, limit=box.width - 16)
     hud.bar(box.inset(20).place(box.width - 40, 14, down=1), 1 - game.danger, theme.TEXT)
 
 

@@ -33,7 +33,7 @@ class SnakeKit:
 
     def table_title(self, whose: str) -> str:
         kind = " · simulated" if self.scorebook.simulated else ""
-        return f"{whose} · {self.options.steering} steering{kind}"
+        return f"{whose} · {self.sitting.mode} · {self.options.steering}{kind}"
 
     def play_background(self, elapsed: float) -> None:
         game, elapsed = self.background.game, min(elapsed, 0.1)

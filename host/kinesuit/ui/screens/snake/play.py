@@ -2,7 +2,7 @@
 
 from arcade import key
 
-from kinesuit.snake.game import GameCue
+from kinesuit.snake.game import POINTS_A_MARK, GameCue
 from kinesuit.snake.options import EYE_DISTANCES, Viewpoint
 from kinesuit.snake.session import COUNTDOWN_SECONDS, GamePhase
 from kinesuit.ui import theme
@@ -91,7 +91,7 @@ class PlayScreen(SnakeScreen):
         kit, view = self.kit, self.view
         kit.sitting.prepare()
         view.animation, view.notices = Animation(kit.session.game), []
-        view.best = kit.scorebook.best(kit.options.steering)
+        view.best = kit.scorebook.best(kit.sitting.contest)
         self._helped = kit.options.demonstration
         if not wait:
             self._start()
@@ -128,12 +128,15 @@ class PlayScreen(SnakeScreen):
         view, session = self.view, self.kit.session
         if cue is GameCue.LOST:
             view.result = self.kit.sitting.keep_score(self._helped)
-            view.table = self.kit.scorebook.table(session.steering, own=False)
+            view.table = self.kit.scorebook.table(self.kit.sitting.contest, own=False)
             self.controls.focus = 0
         words: dict[GameCue, tuple[str, Colour]] = {
             GameCue.STARTED: ("Go!", theme.GOOD),
             GameCue.LEVELLED_UP: (f"Level {session.game.level}: faster!", theme.WARNING),
             GameCue.CLEARED_TAIL: ("Over the tail!", theme.WARNING),
+            GameCue.REACHED_MARK: (f"High enough! +{POINTS_A_MARK}", theme.GOOD),
+            GameCue.RESTED: ("Rest: no need to jump", theme.ACCENT),
+            GameCue.RESUMED: ("Ready to jump again", theme.WARNING),
             GameCue.MEASURED: (f"You jumped {cards.centimetres(session.height)}", theme.TEXT),
         }
         if session.phase is GamePhase.PLAYING:

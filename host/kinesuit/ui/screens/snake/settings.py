@@ -30,7 +30,7 @@ def spoken(name: str) -> str:
     return name.replace("-", " ").capitalize()
 
 
-def _choose(controls: Controls, box: Box, label: str, values: Sequence[Value], value: Value) -> Value:
+def choose_among(controls: Controls, box: Box, label: str, values: Sequence[Value], value: Value) -> Value:
     words = [spoken(each) if isinstance(each, str) else f"{each} mm" for each in values]
     return values[controls.option(box, label, words, values.index(value))]
 
@@ -38,7 +38,7 @@ def _choose(controls: Controls, box: Box, label: str, values: Sequence[Value], v
 def detector_option(controls: Controls, box: Box, sensors: Sensors) -> None:
     """Drawn only where there is firmware to set."""
     if sensors.detector:
-        chosen = _choose(controls, box, "Jump detector", list(DETECTORS), sensors.detector)
+        chosen = choose_among(controls, box, "Jump detector", list(DETECTORS), sensors.detector)
         if chosen != sensors.detector:
             sensors.choose_detector(chosen)
 
@@ -50,7 +50,7 @@ class SettingsScreen(MenuPage):
         self._typed = self._problem = ""
 
     def draw(self, hud: Hud) -> None:
-        kit, options, choose = self.kit, self.kit.options, partial(_choose, self.controls)
+        kit, options, choose = self.kit, self.kit.options, partial(choose_among, self.controls)
         kit.draw_background(hud)
         room = cards.card(hud, hud.box.place(1080, 560, down=0.4), "Player and options")
         left, right = (column._replace(height=290).rows(5, 10) for column in room.columns(2, 24))

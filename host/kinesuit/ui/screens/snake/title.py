@@ -3,20 +3,25 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from kinesuit.app.snake import sit_down
+from kinesuit.app.snake import contest, sit_down
 from kinesuit.clinic.store import Player
-from kinesuit.snake.options import Options, Viewpoint
+from kinesuit.snake.options import GameMode, Options, Viewpoint
 from kinesuit.sources.choice import SourceChoice
 from kinesuit.ui import overlays, theme
 from kinesuit.ui.screens.snake import cards
 from kinesuit.ui.screens.snake.kit import MenuPage, SnakeKit, SnakeScreen
 from kinesuit.ui.screens.snake.play import PlayScreen
 from kinesuit.ui.screens.snake.practice import PracticeScreen
-from kinesuit.ui.screens.snake.settings import STEERING_WORDS, SettingsScreen
+from kinesuit.ui.screens.snake.settings import STEERING_WORDS, SettingsScreen, choose_among
 from kinesuit.ui.screens.snake.world import models
 from kinesuit.ui.widgets import Box, Hud
 from kinesuit.ui.window import Window
 
+_MODE_WORDS = {
+    GameMode.WORKOUT: "Eat the apples. Jump the hurdles, and jump for the high ones.",
+    GameMode.PLAIN: "Eat the apples, keep off the walls, and jump over your tail.",
+    GameMode.NO_JUMP: "Eat the apples, and keep off the walls and your tail. Sit if you like.",
+}
 _SIMULATED_WORDS = "No sensor is in use. The arrow keys or the mouse turn a virtual head, and Space jumps."
 
 
@@ -34,8 +39,8 @@ class TitleScreen(MenuPage):
         box = panel.inset(30)
         hud.text("JUMP", (box.x + 3, box.y + 14), theme.HEADING, theme.WARNING, bold=True)
         hud.text("SNAKE", (box.x, box.y + 78), 100, models.GREEN, bold=True)
-        words = "Eat the apples, keep off the walls, and jump over your tail."
-        hud.paragraph(words, Box(box.x, box.y + 132, box.width, 60), 21, theme.DIM_TEXT)
+        mode = kit.sitting.mode
+        hud.paragraph(_MODE_WORDS[mode], Box(box.x, box.y + 132, box.width, 60), 21, theme.DIM_TEXT)
 
         screens: dict[str, Callable[[], SnakeScreen]] = {
             f"Play as {kit.scorebook.name}": lambda: PlayScreen(
@@ -45,9 +50,13 @@ class TitleScreen(MenuPage):
             "High scores": lambda: ScoresScreen(kit),
             "Player and options": lambda: SettingsScreen(kit),
         }
-        for row, label in zip(Box(box.x, box.y + 204, box.width, 246).rows(4, 10), screens, strict=True):
+        *rows, last = Box(box.x, box.y + 196, box.width, 268).rows(5, 8)
+        for row, label in zip(rows, screens, strict=True):
             if self.controls.button(row, label):
                 self.window.open(screens[label]())
+        offered = list(GameMode) if kit.sitting.can_jump else [mode]
+        if (chosen := choose_among(self.controls, last, "Game", offered, mode)) != mode:
+            kit.options.game = chosen
 
         how = (
             _SIMULATED_WORDS if kit.puppet else f"{STEERING_WORDS[kit.options.steering]} Nod twice to start."
@@ -63,10 +72,10 @@ class ScoresScreen(MenuPage):
 
     def __init__(self, kit: SnakeKit) -> None:
         super().__init__(kit)
-        book, steering = kit.scorebook, kit.options.steering
+        book, played = kit.scorebook, contest(kit.options.steering, kit.sitting.mode)
         self.tables = [
-            (book.name, book.table(steering, own=True)),
-            ("Everyone", book.table(steering, own=False)),
+            (book.name, book.table(played, own=True)),
+            ("Everyone", book.table(played, own=False)),
         ]
 
     def draw(self, hud: Hud) -> None:

@@ -2,7 +2,7 @@
 
 from kinesuit.app.snake import KeptScore
 from kinesuit.clinic.store import HighScore
-from kinesuit.snake.options import Steering, Viewpoint
+from kinesuit.snake.options import GameMode, Steering, Viewpoint
 from kinesuit.snake.session import GamePhase
 from kinesuit.sources.sensors import ENDED
 from kinesuit.ui import overlays, theme
@@ -63,13 +63,20 @@ class PlayView:
                     hud.panel(hud.box.place(_EDGE, hud.box.height - 2 * _EDGE, across), glow, 0)
                     hud.panel(hud.box.place(hud.box.width, _EDGE, down=down), glow, 0)
         dashboard.score_panel(hud, box.place(270, 140, 0, 0), session.game, self.best)
+        self._draw_mark(hud, box.place(270, 40, 0, 0)._replace(y=box.y + 150))
         dashboard.radar(hud, box.place(180, 180, 1, 0), self.animation)
         if session.steering is Steering.DESK:
             dashboard.steering_gauge(hud, box.place(180, 22, 1, 1)._replace(y=box.y + 192), session.gaze.turn)
-        steer = {"← → / Mouse": "Turn the head", **head_controls.KEYS} if kit.puppet else {}
+        legs = {} if session.game.mode is GameMode.NO_JUMP else head_controls.KEYS
+        steer = {"← → / Mouse": "Turn the head", **legs} if kit.puppet else {}
         hud.panel(hud.box.place(hud.box.width, 60, down=1), _STRIP, 0)
         overlays.key_hints(hud, steer | _KEYS)
         self._draw_news(hud, Box(middle - 220, 84, 440, 112), (middle, 210))
+
+    def _draw_mark(self, hud: Hud, plate: Box) -> None:
+        if mark := self._kit.session.game.workout.mark:
+            hud.panel(plate)
+            hud.centred(f"Next jump: {cards.centimetres(mark)}", plate.centre, 22, theme.WARNING)
 
     def _draw_news(self, hud: Hud, box: Box, countdown_at: tuple[float, float]) -> None:
         session = self._kit.session
@@ -129,5 +136,6 @@ class PlayView:
             score, plate = f"{game.score:,}  ·  Level {game.level}", box.place(360, 52, down=0)
             hud.panel(plate, corner=26)
             hud.centred(score, plate.centre, theme.HEADING, limit=plate.width - 24)
+            self._draw_mark(hud, box.place(270, 40, down=0.9))
             dashboard.apple_arrow(hud, box.centre, 250, self.animation, session.looking)
         self._draw_news(hud, Box(middle - 220, box.y + 70, 440, 112), (middle, box.y + 200))

@@ -18,6 +18,7 @@ _BURSTS = {
     GameCue.ATE: (models.RED, 18, 5.0),
     GameCue.LEVELLED_UP: (models.GOLD, 24, 7.0),
     GameCue.CLEARED_TAIL: (models.GOLD, 16, 5.0),
+    GameCue.CLEARED_HURDLE: (models.GOLD, 16, 5.0),
     GameCue.JUMPED: (_DUST, 8, 2.5),
     GameCue.CAME_DOWN: (_DUST, 10, 3.0),
     GameCue.LOST: (models.GREEN, 40, 7.0),

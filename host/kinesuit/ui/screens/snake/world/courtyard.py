@@ -1,4 +1,4 @@
-"""Draws the courtyard, the snake and the apple."""
+"""Draws the courtyard, the snake, the apple and any hurdle."""
 
 import math
 
@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from kinesuit.motion import quaternion
 from kinesuit.motion.quaternion import Array
 from kinesuit.motion.shape.mesh import Mesh
-from kinesuit.snake.arena import RADIUS
+from kinesuit.snake.arena import HALF_WIDTH, RADIUS
 from kinesuit.snake.game import direction
+from kinesuit.snake.workout import Hurdle
 from kinesuit.ui.render.camera import View
 from kinesuit.ui.render.scene import Scene, transforms
 from kinesuit.ui.screens.snake.world import models
@@ -25,6 +26,7 @@ _PATTERN = np.array([models.GREEN, models.GREEN, models.DARK_GREEN, models.GOLD,
 _SHADE = (0.16, 0.21, 0.33)
 _ASH = (0.5, 0.55, 0.62)
 _TAPERED_LINKS = 6
+_HURDLE_STRIPES = 24
 
 
 def _facing(places: ArrayLike, forward: Array, sizes: ArrayLike) -> Array:
@@ -49,6 +51,8 @@ class Courtyard:
         _add_head(scene, animation, models.OWN_HEAD if riding else models.HEAD)
         _add_body(scene, animation, view)
         _add_apple(scene, animation)
+        if hurdle := animation.game.workout.hurdle:
+            _add_hurdle(scene, hurdle)
         sparks = animation.sparks
         sizes = 0.09 * (1 - sparks[:, 9:] / SPARK_SECONDS)
         spins = quaternion.from_rotation_vector(sparks[:, 3:6] * sparks[:, 9:] * 2)
@@ -101,15 +105,28 @@ def _add_body(scene: Scene, animation: Animation, view: View) -> None:
     scene.add(models.SHADOW, _facing(on_floor, flat, 1.15 * sizes[near]), _SHADE, shadow=False)
 
 
+def _add_hurdle(scene: Scene, hurdle: Hurdle) -> None:
+    half, axes = HALF_WIDTH / _HURDLE_STRIPES, [hurdle.axis, 1 - hurdle.axis, 2]
+    middles = np.linspace(half - HALF_WIDTH, HALF_WIDTH - half, _HURDLE_STRIPES)
+    stripes = np.resize([models.GOLD, (1.2, 1.2, 1.2)], (_HURDLE_STRIPES, 3))
+    bar = middles, hurdle.height, (0.06, half, 0.1), stripes
+    posts = middles[1::2] - half, hurdle.height / 2, (0.05, 0.05, hurdle.height / 2), _ASH
+    shadow = np.zeros(1), 0, (0.12, HALF_WIDTH, 0.01), _SHADE
+    for along, up, size, colours in (bar, posts, shadow):
+        places = np.stack(np.broadcast_arrays(hurdle.at, along, up), -1)[:, axes]
+        scene.add(models.CUBE, transforms(places, scales=np.array(size)[axes]), colours, shadow=False)
+
+
 def _add_apple(scene: Scene, animation: Animation) -> None:
     if (place := animation.game.apple) is None:
         return
     clock, grown = animation.clock, min(0.05 + 4 * animation.apple_age, 1) if animation.game.apples else 1
     spin, bob = quaternion.about(quaternion.Z, 1.5 * clock), 0.1 * math.sin(3 * clock)
     scene.add(models.APPLE, transforms(place + (0.7 + bob) * quaternion.Z, spin, 0.52 * grown), shadow=False)
-    shadow = transforms(place + 0.01 * quaternion.Z, scales=np.array([0.5, 0.34, 1]) * grown)
+    floor = place * (1, 1, 0)
+    shadow = transforms(floor + 0.01 * quaternion.Z, scales=np.array([0.5, 0.34, 1]) * grown)
     scene.add(models.SHADOW, shadow, _SHADE, shadow=False)
-    halo = transforms(place + 0.02 * quaternion.Z, scales=grown * (1 - bob))
+    halo = transforms(floor + 0.02 * quaternion.Z, scales=grown * (1 - bob))
     scene.add(models.HALO, halo, (1.5, 0.5, 0.45), shadow=False)
     # The pointer grows with distance, so that it can be found from across the arena.
     size = grown * min(max(math.dist(place, animation.head) - 5, 0) / 16, 1)
