@@ -32,11 +32,11 @@ def run(tmp_path, monkeypatch):
     """Runs a command in an empty folder, and returns what it printed."""
     monkeypatch.chdir(tmp_path)
 
-    def invoke(*arguments, home=None, input=None, status=0):
+    def invoke(*arguments, home=None, input=None, status=0, notices=True):
         env = {"KINESUIT_HOME": str(tmp_path / home)} if home else None
         result = CliRunner().invoke(kinesuit, arguments, input, env, catch_exceptions=False)
         assert result.exit_code == status, result.output
-        return result.output
+        return result.output if notices else result.stdout
 
     return invoke
 

@@ -190,7 +190,8 @@ def test_old_marks_stand_but_the_report_shows_the_new_scorer_and_counts_no_stand
 def test_real_squats_go_through_the_firmware_and_agree_with_the_laboratory(run, data, need, store):
     need("g++")
     source = str(data / "limbs" / "penn-squat.csv.gz")
-    result = json.loads(run("coach", "--exercise", SQUAT, "--source", source, "--firmware", "hub", "--json"))
+    arguments = "--exercise", SQUAT, "--source", source, "--firmware", "hub", "--json"
+    result = json.loads(run("coach", *arguments, notices=False))
     truth = np.genfromtxt(data / "limbs" / "penn-squat.truth.csv", delimiter=",", names=True)
     attempts = store.attempts.of(store.players.named("Guest"))
     assert len(result["repetitions"]) == 5

@@ -140,5 +140,7 @@ def test_real_squats_with_no_hands_or_feet_go_down_with_straight_thighs(data):
         assert motion.tracked == {*STANDARD_SEGMENTS, Segment.PELVIS}
         assert np.ptp(motion.positions[:, 2]) > 0.25, file
         assert np.degrees(angles["left_knee_flexion"]).max() > 90, file
-        assert abs(np.median(np.degrees(angles["left_thigh_rotation"]))) < 5, file
+        # At depth, a hip that drops turns one thigh in and the other out. Their mean is free of that.
+        both = (angles["left_thigh_rotation"] + angles["right_thigh_rotation"]) / 2
+        assert abs(np.median(np.degrees(both))) < 5, file
         assert np.degrees(angles["left_ankle_flexion"]).max() > 10, file
