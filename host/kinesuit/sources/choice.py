@@ -26,6 +26,7 @@ _RECORDING = r".*\.(csv|gz|txt|tsv|zip)"
 KINDS = (
     ("plug_in.PlugIn", r".+?\.py(:.*)?", "PLUG_IN.py[:ARGUMENT]"),
     ("boards.Boards", ANY_BOARD, "'board' or a board's port"),
+    ("phones.Phones", "phone(:.*)?", "'phone[:ADDRESS:PORT]', phones' browsers"),
     ("trackers.SlimeTrackers", "slimevr(:.*)?", "'slimevr[:ADDRESS:PORT]', SlimeVR trackers and owoTrack"),
     ("simulated.SimulatedWearer", "simulated(:.*)?", "'simulated[:TROUBLE]'"),
     (

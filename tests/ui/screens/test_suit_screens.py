@@ -15,7 +15,7 @@ from kinesuit.ui.screens.menu import open_menu
 from kinesuit.ui.screens.suit.doctor import DoctorScreen
 from kinesuit.ui.screens.suit.setup import SetupScreen, StepsScreen
 
-SET_UP, DOCTOR, PLACE = (180, 544), (470, 544), (640, 260)
+SET_UP, DOCTOR, PLACE = (330, 544), (520, 544), (640, 260)
 HEAD, LEFT_SHANK, GO_ON = (950, 220), (640, 430), (970, 593)
 WORN_ON = {0: "left shank", 3: "head"}
 

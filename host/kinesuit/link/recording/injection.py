@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from kinesuit.errors import KinesuitError
 from kinesuit.link.device import Device
+from kinesuit.link.events import RawSample
 from kinesuit.link.link import Link
-from kinesuit.link.recording import SampleFeed
+from kinesuit.link.recording import SampleFeed, instants_of
 from kinesuit.link.settings import Settings, to_wire
 from kinesuit.link.transports import Transport
 from kinesuit.link.wire import messages
@@ -68,6 +69,15 @@ class Injection:
             self._device.send(instant)
         self._drain()
 
+    def send(self, samples: Sequence[RawSample], until: float) -> None:
+        """In place of a feed's samples, for segments that join as they please."""
+        for name in {sample.sensor for sample in samples} - self._numbers.keys():
+            number = self._numbers[name] = len(self._numbers)
+            self._device.command(messages.Configure, Setting.SEGMENT, number, messages.Segment[name.upper()])
+            self._device.interpreter.names[number] = name
+        batch = [message for instant in instants_of(samples) for message in self._messages(instant)]
+        self._device.send([*batch, messages.Advance(to_device_time(until))])
+
     def end(self) -> None:
         """Give a real board back its chips and settings. The next host does so if this fails."""
         with suppress(KinesuitError):
@@ -77,15 +87,16 @@ class Injection:
         self._device.command(messages.Query, Setting.RATE, 0)
 
     def _instants(self) -> Iterator[tuple[float, list[Message]]]:
-        numbers = self._numbers
         for samples in self._feed.instants:
-            now_us = to_device_time(samples[0].time)
-            instant: list[Message] = [
-                messages.Sample(numbers[sensor], field is not None, now_us, gyro, accel, field or _NO_FIELD)
-                for _, sensor, gyro, accel, field in samples
-            ]
-            instant.append(messages.Advance(now_us))
-            yield samples[0].time, instant
+            yield samples[0].time, self._messages(samples)
+
+    def _messages(self, instant: Sequence[RawSample]) -> list[Message]:
+        numbers, now_us = self._numbers, to_device_time(instant[0].time)
+        samples = [
+            messages.Sample(numbers[sensor], field is not None, now_us, gyro, accel, field or _NO_FIELD)
+            for _, sensor, gyro, accel, field in instant
+        ]
+        return [*samples, messages.Advance(now_us)]
 
 
 class FedLink(Link):

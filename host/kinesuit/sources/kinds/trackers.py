@@ -1,8 +1,5 @@
 """SlimeVR trackers and owoTrack phones on the network."""
 
-import ipaddress
-import re
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from kinesuit.errors import KinesuitError
@@ -10,6 +7,7 @@ from kinesuit.link.trackers.flock import Address
 from kinesuit.link.trackers.listener import TrackerLink
 from kinesuit.link.trackers.places import load_places
 from kinesuit.sources.choice import SensorOrigin
+from kinesuit.sources.kinds.address import address_in
 
 if TYPE_CHECKING:
     from kinesuit.sources.source import Actor, MotionSource
@@ -28,15 +26,7 @@ class SlimeTrackers(SensorOrigin):
 
     @property
     def address(self) -> Address:
-        if ":" not in self.name:
-            return _USUAL_ADDRESS
-        if match := re.fullmatch(r"\w+:(.+):(\d{1,5})", self.name.lower().replace("localhost", "127.0.0.1")):
-            with suppress(ValueError):
-                if int(match[2]) < 2**16:
-                    return str(ipaddress.IPv4Address(match[1])), int(match[2])
-        raise KinesuitError(
-            f"{self.name!r} needs an IPv4 address and a port, as in slimevr:192.168.1.20:6969, or neither."
-        )
+        return address_in(self.name, _USUAL_ADDRESS[1]) if ":" in self.name else _USUAL_ADDRESS
 
     def open_link(self, **settings: str | int | None) -> TrackerLink:
         if settings.get("raw") is True:

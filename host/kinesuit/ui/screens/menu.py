@@ -1,8 +1,8 @@
 """The first screen: who is playing, and what."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -49,7 +49,7 @@ class MenuScreen(Screen):
         super().__init__(window)
         self.player: Player | None = None
         self.problem = ""
-        self._store, self._activities, self._source_note = store, activities, source_note
+        self._store, self._activities, self.source_note = store, activities, source_note
         self._tools = tools
         self._opened = ExitStack()
         self._starting: Activity | None = None
@@ -80,7 +80,7 @@ class MenuScreen(Screen):
         self._draw_showpiece(hud)
         column = hud.box.place(1180, 640).place(560, 620, across=0, down=0)
         hud.text("Kinesuit", (column.x, column.y + 36), 72, bold=True)
-        hud.text(self._source_note, (column.x + 4, column.y + 98), theme.SMALL, theme.WARNING, limit=900)
+        hud.text(self.source_note, (column.x + 4, column.y + 98), theme.SMALL, theme.WARNING, limit=900)
         rows = Box(column.x, column.y + 120, column.width, 354).rows(len(self._activities), 8)
         for row, activity in zip(rows, self._activities, strict=True):
             if self.controls.card(row, activity.name, activity.description):
@@ -142,21 +142,31 @@ def open_menu(window: Window, source: SourceChoice) -> MenuScreen:
     def launch(module: str, *arguments: object) -> Any:
         return import_module(f"kinesuit.ui.screens.{module}").launch(window, source, *arguments)
 
+    @contextmanager
+    def use_phones(_: Player | None) -> Iterator[Screen]:
+        """The games use them from the time that one has joined."""
+        nonlocal source
+        phones = source if (source.name or "").lower().startswith("phone:") else replace(source, name="phone")
+        with import_module("kinesuit.ui.screens.phone").launch(window, phones) as screen:
+            yield screen
+            if screen.link.sensors():
+                source, menu.source_note = phones, phones.find().label
+
     activities = [
         Activity("Coach", "Yoga, tai chi and rehabilitation, with a report", partial(launch, "coach.picker")),
-        Activity(
-            "Jump Snake", "Steer with your head, and jump over your tail", partial(launch, "snake.title")
-        ),
+        Activity("Jump Snake", "Steer with your head, and jump for real", partial(launch, "snake.title")),
         Activity(
             "Studio", "View, record and edit motion, and make exercises", lambda _: launch("studio.screen")
         ),
         Activity("Mirror", "See yourself move, and check your sensors", lambda _: launch("mirror")),
     ]
     tools = [
+        Activity("Use a phone", "", use_phones),
         Activity("Set up the suit", "", lambda _: launch("suit.setup")),
         Activity("Doctor", "", lambda _: launch("suit.doctor")),
     ]
     origin = source.find(or_simulate=True)
     unasked = origin.simulated and not source.name
     note = "No suit was found. Until you plug one in, a simulated wearer plays." if unasked else origin.label
-    return MenuScreen(window, Store(), activities, note, tools)
+    menu = MenuScreen(window, Store(), activities, note, tools)
+    return menu

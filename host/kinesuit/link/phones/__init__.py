@@ -1,0 +1,1 @@
+"""Phones as sensors: a web page sends their raw motion, and the real firmware does the rest."""
